@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.18)
+project(ptcube VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Hypercube collectives on an emulated Petersen-Torus")
+
+string(COMPARE EQUAL "${PROJECT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}" PTCUBE_TOP_LEVEL)
+if(PTCUBE_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(PTCUBE_WERROR "Treat warnings as errors" OFF)
+option(PTCUBE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PTCUBE_TESTS "Build the tests, where CUnit is installed" ${PTCUBE_TOP_LEVEL})
+
+include(GNUInstallDirs)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3.0 REQUIRED COMPONENTS C)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc>=2.0)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
+
+include(cmake/Compiler.cmake)
+include(cmake/Layers.cmake)
+
+# Each folder uses only those before it.
+foreach(folder embed frontend runtime collectives interpose bench cli examples)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+include(cmake/Simulation.cmake OPTIONAL)
+include(cmake/Package.cmake OPTIONAL)
+
+if(PTCUBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+ptcube_add_layer(embed USES PkgConfig::JANSSON m)

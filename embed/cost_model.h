@@ -1,0 +1,32 @@
+/* What moving bytes over routes costs. The runtime takes its limits from here, so that the model
+ * and the thing modelled cannot drift apart. */
+#ifndef PTC_COST_MODEL_H
+#define PTC_COST_MODEL_H
+
+#include <stdint.h>
+
+typedef struct ptc_link_figures {
+    double latency_us;         /* a hop */
+    double bandwidth_bytes_us; /* a link, each way; 10 GB/s is 10000 */
+    double overhead_us;        /* a message, whatever its route */
+} ptc_link_figures;
+
+#define PTC_LINK_FIGURES_DEFAULT                                                                   \
+    ((ptc_link_figures){.latency_us = 1, .bandwidth_bytes_us = 10000, .overhead_us = 0})
+
+enum {
+    /* Up to this size a message travels in one packet with its envelope. A longer one is
+     * announced by its envelope and follows in chunks. */
+    PTC_EAGER_BYTES = 8192,
+    PTC_MAX_CHUNK_BYTES = 1 << 30 /* MPI counts are ints */
+};
+
+/* The chunk size with which cut-through moves `bytes` over `hops` links soonest. */
+int64_t ptc_cost_chunk_bytes(const ptc_link_figures *figures, int32_t hops, int64_t bytes);
+
+/* One round in which the longest route has `hops` links and the busiest link carries `load`
+ * messages each way. */
+double ptc_cost_round_us(const ptc_link_figures *figures, int32_t hops, int32_t load,
+                         int64_t bytes);
+
+#endif

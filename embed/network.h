@@ -1,0 +1,87 @@
+/* One interface to every network, as machine or as guest. A guest's vertices and edges are the
+ * nodes and links here. A network never changes once built, so ranks and threads may share one. */
+#ifndef PTC_NETWORK_H
+#define PTC_NETWORK_H
+
+#include <ptcube/base.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef int32_t ptc_link; /* undirected */
+typedef int32_t ptc_arc;  /* one direction of a link */
+
+enum { PTC_MAX_PARAMETERS = 24, PTC_LABEL_CAPACITY = 128 };
+
+typedef enum ptc_network_kind {
+    PTC_NETWORK_PT,
+    PTC_NETWORK_HP,
+    PTC_NETWORK_CUBE,
+    PTC_NETWORK_MESH,
+    PTC_NETWORK_TORUS,
+    PTC_NETWORK_EH,
+    PTC_NETWORK_XCUBE,
+    PTC_NETWORK_EEH,
+    PTC_NETWORK_FILE
+} ptc_network_kind;
+
+typedef struct ptc_network {
+    ptc_network_kind kind;
+    char *spec;                             /* canonical, such as "pt:4x2" */
+    int32_t parameters[PTC_MAX_PARAMETERS]; /* the numbers of the spec, in order */
+    int32_t parameter_count;
+
+    int32_t node_count;    /* dead ones included */
+    int32_t element_count; /* nodes from this index up are controllers, which hold no vertex */
+    int32_t link_count;    /* live links: dead ones are not stored */
+    bool *dead;            /* by node; a dead node has no links */
+    char *failures;        /* canonical --fail list; "" for none */
+
+    ptc_arc *first_arc;       /* node n's arcs are first_arc[n] up to first_arc[n + 1] */
+    ptc_node *arc_head;       /* ascending within a node */
+    ptc_link *arc_link;       /* by arc */
+    ptc_node (*link_ends)[2]; /* lower node first */
+    double *link_weight;      /* relative traffic on a guest's edges; NULL if they are equal */
+
+    /* Guests only. On cube, round r is bit r. On hp, round r is bit r of u and the Petersen edges
+     * come last. Other guests are edge-coloured. */
+    int32_t round_count;
+    int32_t *link_round;
+} ptc_network;
+
+/* `failures` is a --fail list or NULL. */
+ptc_status ptc_machine_create(const char *spec, const char *failures, ptc_network **machine,
+                              ptc_error *error);
+ptc_status ptc_guest_create(const char *spec, ptc_network **guest, ptc_error *error);
+void ptc_network_destroy(ptc_network *network);
+
+static inline int32_t ptc_network_degree(const ptc_network *network, ptc_node node) {
+    return network->first_arc[node + 1] - network->first_arc[node];
+}
+
+/* PTC_NONE if no link joins them. */
+ptc_arc ptc_network_arc(const ptc_network *network, ptc_node from, ptc_node to);
+
+void ptc_network_label(const ptc_network *network, ptc_node node, char label[PTC_LABEL_CAPACITY]);
+/* Takes a label or an index. */
+ptc_status ptc_network_parse_node(const ptc_network *network, const char *text, ptc_node *node,
+                                  ptc_error *error);
+
+/* Breadth-first search. Both arrays hold node_count entries. `order` gets the nodes reached,
+ * nearest first, and their number is returned; the others' distance is PTC_NONE. */
+int32_t ptc_network_distances(const ptc_network *network, ptc_node source, int32_t *distance,
+                              ptc_node *order);
+
+/* The one rule for "the" shortest path, which the runtime, the cost model and `route` share: of
+ * the neighbours that are nearer to `target`, take the one whose value here is least. It looks
+ * random so that ties spread over the links. */
+static inline uint32_t ptc_hop_preference(ptc_node at, ptc_node neighbour, ptc_node target) {
+    uint32_t mixed = ((uint32_t)at * 0x9e3779b1U) ^ ((uint32_t)neighbour * 0x85ebca6bU) ^
+                     ((uint32_t)target * 0xc2b2ae35U);
+    return (mixed ^ (mixed >> 15)) * 0x2c1b3c6dU;
+}
+
+/* The next arc of that path, given every node's distance to `target`. */
+ptc_arc ptc_network_next_arc(const ptc_network *network, const int32_t *distance, ptc_node at,
+                             ptc_node target);
+
+#endif

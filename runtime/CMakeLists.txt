@@ -1,0 +1,1 @@
+ptcube_add_layer(runtime USES ptc_embed MPI::MPI_C PkgConfig::HWLOC)

@@ -1,0 +1,84 @@
+/* Starting and inspecting a runtime, for the layers above. Not installed. */
+#ifndef PTC_EMULATOR_H
+#define PTC_EMULATOR_H
+
+#include "embedding.h"
+
+#include <ptcube/runtime.h>
+
+typedef enum ptc_mode {
+    PTC_MODE_ROUTED, /* peers are guest vertices; links are the machine's */
+    PTC_MODE_DIRECT, /* peers are guest vertices; links are the guest's edges */
+    PTC_MODE_NATIVE  /* peers are the machine's nodes, relays too; links are the machine's */
+} ptc_mode;
+
+/* The same on every rank. All zeros are the defaults. */
+typedef struct ptc_settings {
+    ptc_mode mode;
+    bool store_and_forward;   /* a relay takes a whole message before passing it on */
+    int64_t chunk_bytes;      /* 0: from the route and `figures` */
+    ptc_link_figures figures; /* zeros: typical figures for how the ranks share their cores */
+    double timeout_s;         /* 0: no watchdog */
+    bool trace;
+    const int *node_ranks; /* the rank that plays each machine node; NULL: its own index. Copied. */
+} ptc_settings;
+
+/* Collective. Every rank gets the status and message of the lowest rank that failed. It blocks in
+ * MPI, so drain first. */
+ptc_status ptc_agree(MPI_Comm comm, ptc_status status, ptc_error *error);
+
+/* Collective. Rank 0 checks that `comm` has enough ranks, builds the embedding and hands it to the
+ * others, whose `request` is not read. Simulated ranks share a single copy. */
+ptc_status ptc_embedding_share(MPI_Comm comm, const ptc_embedding_request *request,
+                               ptc_embedding **embedding, ptc_error *error);
+/* Collective. */
+void ptc_embedding_unshare(MPI_Comm comm, ptc_embedding *embedding);
+
+/* Collective. The runtime borrows the embedding. Several runtimes may stand on one communicator,
+ * but a rank relays only for the one it is inside: drain one before using the next. */
+ptc_status ptc_runtime_attach(MPI_Comm comm, const ptc_embedding *embedding,
+                              const ptc_settings *settings, ptc_runtime **runtime,
+                              ptc_error *error);
+
+const ptc_embedding *ptc_runtime_embedding(const ptc_runtime *runtime);
+/* With the defaults filled in, node_ranks too. */
+const ptc_settings *ptc_runtime_settings(const ptc_runtime *runtime);
+/* The network whose vertices are the peers: the guest, or in native mode the machine. */
+const ptc_network *ptc_runtime_peers(const ptc_runtime *runtime);
+/* The machine node that this rank plays, in any mode; PTC_NONE on a surplus rank. */
+ptc_node ptc_runtime_node(const ptc_runtime *runtime);
+/* The rank that holds a peer. */
+int ptc_runtime_rank_of(const ptc_runtime *runtime, ptc_vertex peer);
+/* Whether some host has more of the ranks than cores that they may use. */
+bool ptc_runtime_oversubscribed(const ptc_runtime *runtime);
+/* Where a layer above writes the text for ptc_runtime_error. */
+ptc_error *ptc_runtime_error_slot(ptc_runtime *runtime);
+
+/* One object of a higher layer that lives as long as the runtime: the collectives' state. */
+void ptc_runtime_set_extension(ptc_runtime *runtime, void *extension, void (*destroy)(void *));
+void *ptc_runtime_extension(const ptc_runtime *runtime);
+
+/* What this rank has sent to one peer, end to end, in every context. */
+typedef struct ptc_peer_traffic {
+    int64_t messages;
+    int64_t bytes;
+    int32_t hops; /* of the route; 0 to itself, and before the first message */
+} ptc_peer_traffic;
+ptc_peer_traffic ptc_runtime_peer_traffic(const ptc_runtime *runtime, ptc_vertex peer);
+
+/* The most memory that this rank has held for messages in transit or not yet received. */
+int64_t ptc_runtime_peak_buffer_bytes(const ptc_runtime *runtime);
+
+/* One MPI message of payload that this rank sent over a link. Times are its own MPI_Wtime. */
+typedef struct ptc_hop_record {
+    double start_s, end_s;
+    ptc_vertex source, target;
+    ptc_node to; /* a machine node */
+    int64_t bytes;
+} ptc_hop_record;
+enum { PTC_MAX_HOP_RECORDS = 1 << 18 };
+/* With settings.trace, the first PTC_MAX_HOP_RECORDS hops; *dropped counts the rest. */
+const ptc_hop_record *ptc_runtime_trace(const ptc_runtime *runtime, int64_t *count,
+                                        int64_t *dropped);
+
+#endif

@@ -1,0 +1,64 @@
+/* Messages with MPI's matching rules, for the collectives and the interposer. Not installed. */
+#ifndef PTC_TRANSFER_H
+#define PTC_TRANSFER_H
+
+#include <ptcube/runtime.h>
+
+/* Messages match only within a context, as within an MPI communicator. */
+enum {
+    PTC_CONTEXT_USER,        /* ptc_send and its kin */
+    PTC_CONTEXT_COLLECTIVES, /* the public collectives on the whole guest */
+    PTC_CONTEXT_FIRST_FREE
+};
+
+typedef struct ptc_envelope {
+    uint32_t context;
+    ptc_vertex peer; /* a receive may give PTC_ANY_VERTEX */
+    int32_t tag;     /* a receive may give PTC_ANY_TAG */
+} ptc_envelope;
+
+/* None of these three blocks or makes progress, and the type may be freed as soon as they return.
+ * A synchronous send completes only once a receive has matched it. */
+ptc_status ptc_transfer_send(ptc_runtime *runtime, const void *buffer, int64_t count,
+                             MPI_Datatype type, ptc_envelope to, bool synchronous,
+                             ptc_request **request);
+ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
+                             ptc_envelope from, ptc_request **request);
+typedef struct ptc_message ptc_message;
+ptc_status ptc_transfer_recv_claimed(ptc_runtime *runtime, void *buffer, int64_t count,
+                                     MPI_Datatype type, ptc_message *message,
+                                     ptc_request **request);
+
+/* Looks among the messages that have arrived, without making progress. If `claimed` is not NULL
+ * the message is withdrawn from matching, as by MPI_Mprobe. */
+bool ptc_transfer_probe(ptc_runtime *runtime, ptc_envelope from, ptc_receipt *receipt,
+                        ptc_message **claimed);
+
+/* Completes a receive that nothing has matched, and says whether it did. Sends go on. */
+bool ptc_transfer_cancel(ptc_runtime *runtime, ptc_request *request);
+
+/* Handles everything that is ready and returns; yields if idle on a crowded host. */
+ptc_status ptc_progress(ptc_runtime *runtime);
+/* Blocks until it has handled one event. Loop on it until your own condition holds. */
+ptc_status ptc_progress_wait(ptc_runtime *runtime);
+/* MPI_Wait for a request of MPI's own, relaying meanwhile. */
+ptc_status ptc_progress_wait_mpi(ptc_runtime *runtime, MPI_Request *request);
+
+bool ptc_request_done(const ptc_request *request);
+/* The status of a complete request, which stays allocated. After truncation, receipt->bytes is
+ * what the buffer took. */
+ptc_status ptc_request_result(const ptc_request *request, ptc_receipt *receipt);
+/* Gives the request up. An operation still under way carries on. */
+void ptc_request_release(ptc_runtime *runtime, ptc_request *request);
+
+/* Gives the request up, and has `callback` run when it completes: always from inside a progress
+ * call, never from this one. A callback may start operations but must not wait. */
+typedef void ptc_callback(void *context, ptc_status status, const ptc_receipt *receipt);
+void ptc_request_then(ptc_runtime *runtime, ptc_request *request, ptc_callback *callback,
+                      void *context);
+
+/* A request for an operation that a higher layer runs and completes. */
+ptc_status ptc_request_create(ptc_runtime *runtime, ptc_request **request);
+void ptc_request_complete(ptc_runtime *runtime, ptc_request *request, ptc_status status);
+
+#endif

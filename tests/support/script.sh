@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Sourced by script tests. It puts the built commands and `launch` on PATH and moves to a scratch
+# folder; `source_root` is the checkout.
+set -euo pipefail
+source_root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+PATH="${PTCUBE_BIN:?run this through ctest}:$source_root/tests/support:$PATH"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# expect_json FILE FILTER: the jq filter is true of the file.
+expect_json() {
+    jq -e "$2" "$1" >/dev/null || fail "$1 does not satisfy $2: $(head -c 2000 "$1")"
+}
+
+# expect_refusal TEXT COMMAND...: exit status 2, and TEXT once on standard error.
+expect_refusal() {
+    local text=$1 status=0
+    shift
+    "$@" >refusal.out 2>refusal.err || status=$?
+    [ "$status" -eq 2 ] || fail "'$*' exited with $status, not 2: $(head -c 2000 refusal.err)"
+    [ "$(grep -cF -- "$text" refusal.err)" -eq 1 ] ||
+        fail "'$*' should say '$text' once: $(head -c 2000 refusal.err)"
+}
