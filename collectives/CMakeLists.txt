@@ -1,0 +1,1 @@
+ptcube_add_layer(collectives USES ptc_runtime)

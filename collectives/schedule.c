@@ -1,0 +1,145 @@
+#include "schedule.h"
+
+#include <stdlib.h>
+
+enum { SCRATCH_ALIGNMENT = 64 };
+
+bool ptc_store_grow(ptc_store *store, int64_t bytes) {
+    if (bytes <= store->capacity) {
+        return true;
+    }
+    char *data = realloc(store->data, (size_t)bytes);
+    if (!data) {
+        return false;
+    }
+    *store = (ptc_store){data, bytes};
+    return true;
+}
+
+void ptc_store_release(ptc_store *store) {
+    free(store->data);
+    *store = (ptc_store){0};
+}
+
+void ptc_schedule_next_stage(ptc_schedule *schedule) {
+    schedule->step_count = 0;
+    schedule->last_lane = 0;
+    schedule->unawaited = 0;
+    schedule->stage++;
+    schedule->more = false;
+    schedule->combine = NULL;
+}
+
+void ptc_schedule_reset(ptc_schedule *schedule) {
+    ptc_schedule_next_stage(schedule);
+    schedule->stage = 0;
+    schedule->scratch_bytes = 0;
+    schedule->failed = false;
+}
+
+void ptc_schedule_release(ptc_schedule *schedule) {
+    free(schedule->steps);
+    *schedule = (ptc_schedule){0};
+}
+
+void ptc_schedule_add_lane(ptc_schedule *schedule) {
+    if (schedule->last_lane + 1 == PTC_MAX_LANES) {
+        schedule->failed = true;
+        return;
+    }
+    schedule->lane_start[++schedule->last_lane] = schedule->step_count;
+    schedule->unawaited = schedule->step_count;
+}
+
+ptc_place ptc_schedule_reserve(ptc_schedule *schedule, int64_t bytes) {
+    ptc_place place = {PTC_AREA_SCRATCH, schedule->scratch_bytes};
+    schedule->scratch_bytes += (bytes + SCRATCH_ALIGNMENT - 1) & -(int64_t)SCRATCH_ALIGNMENT;
+    return place;
+}
+
+static int32_t append(ptc_schedule *schedule, ptc_step step) {
+    if (schedule->step_count == schedule->step_capacity) {
+        int64_t capacity = 2 * (int64_t)schedule->step_capacity + 8;
+        ptc_step *steps =
+            capacity > INT32_MAX ? NULL : realloc(schedule->steps, (size_t)capacity * sizeof step);
+        if (!steps) {
+            schedule->failed = true;
+            return 0;
+        }
+        schedule->steps = steps;
+        schedule->step_capacity = (int32_t)capacity;
+    }
+    schedule->steps[schedule->step_count] = step;
+    return schedule->step_count++;
+}
+
+int32_t ptc_schedule_send(ptc_schedule *schedule, int32_t peer, int32_t tag, ptc_place from,
+                          int64_t bytes) {
+    ptc_step step = {.kind = PTC_STEP_SEND, .peer = peer, .tag = tag, .from = from, .bytes = bytes};
+    return append(schedule, step);
+}
+
+int32_t ptc_schedule_recv(ptc_schedule *schedule, int32_t peer, int32_t tag, ptc_place to,
+                          int64_t bytes) {
+    ptc_step step = {.kind = PTC_STEP_RECV, .peer = peer, .tag = tag, .to = to, .bytes = bytes};
+    return append(schedule, step);
+}
+
+void ptc_schedule_wait(ptc_schedule *schedule, int32_t step) {
+    append(schedule, (ptc_step){.kind = PTC_STEP_WAIT, .awaited = step});
+}
+
+void ptc_schedule_wait_all(ptc_schedule *schedule) {
+    int32_t end = schedule->step_count;
+    for (int32_t i = schedule->unawaited; i < end; i++) {
+        ptc_step_kind kind = schedule->steps[i].kind;
+        if (kind == PTC_STEP_SEND || kind == PTC_STEP_RECV) {
+            ptc_schedule_wait(schedule, i);
+        }
+    }
+    schedule->unawaited = schedule->step_count;
+}
+
+/* Runs of small blocks become one copy. */
+static bool extend_last_copy(ptc_schedule *schedule, ptc_place from, ptc_place to, int64_t bytes) {
+    if (schedule->step_count == schedule->lane_start[schedule->last_lane]) {
+        return false;
+    }
+    ptc_step *last = &schedule->steps[schedule->step_count - 1];
+    if (last->kind != PTC_STEP_COPY ||
+        !ptc_place_equal(ptc_place_after(last->from, last->bytes), from) ||
+        !ptc_place_equal(ptc_place_after(last->to, last->bytes), to)) {
+        return false;
+    }
+    last->bytes += bytes;
+    return true;
+}
+
+void ptc_schedule_copy(ptc_schedule *schedule, ptc_place from, ptc_place to, int64_t bytes) {
+    if (bytes > 0 && !schedule->traffic_only && !ptc_place_equal(from, to) &&
+        !extend_last_copy(schedule, from, to, bytes)) {
+        append(schedule, (ptc_step){.kind = PTC_STEP_COPY, .from = from, .to = to, .bytes = bytes});
+    }
+}
+
+void ptc_schedule_combine(ptc_schedule *schedule, ptc_place from, ptc_place to, int64_t bytes) {
+    if (bytes > 0 && !schedule->traffic_only) {
+        ptc_step step = {.kind = PTC_STEP_COMBINE, .from = from, .to = to, .bytes = bytes};
+        append(schedule, step);
+    }
+}
+
+void *ptc_schedule_state(ptc_schedule *schedule, int64_t bytes) {
+    if (!ptc_store_grow(&schedule->memory->state, bytes)) {
+        schedule->failed = true;
+        return NULL;
+    }
+    return schedule->memory->state.data;
+}
+
+bool ptc_schedule_provide(ptc_schedule *schedule) {
+    if (!ptc_store_grow(&schedule->memory->scratch, schedule->scratch_bytes)) {
+        schedule->failed = true;
+    }
+    return !schedule->failed;
+}
