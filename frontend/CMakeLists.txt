@@ -1,0 +1,1 @@
+ptcube_add_layer(frontend USES ptc_embed)

@@ -1,0 +1,141 @@
+#include "common_options.h"
+
+#include "failure.h"
+#include "values.h"
+
+enum {
+    KEY_MACHINE = PTC_FIRST_LONG_KEY,
+    KEY_FAIL,
+    KEY_GUEST,
+    KEY_EMBEDDING,
+    KEY_OBJECTIVE,
+    KEY_SEED,
+    KEY_EFFORT,
+    KEY_MESSAGE_SIZE,
+    KEY_LATENCY,
+    KEY_BANDWIDTH,
+    KEY_OVERHEAD,
+    KEY_FORMAT
+};
+
+/* The machine's own options come last, so that they also serve alone. */
+enum { GUEST_OPTION_COUNT = 2 };
+static const struct argp_option request_options[] = {
+    {"guest", KEY_GUEST, "SPEC", 0,
+     "The network that the algorithm was written for (default: the largest hp that fits a pt, "
+     "else the largest cube that fits)",
+     0},
+    {"embedding", KEY_EMBEDDING, "NAME|FILE", 0,
+     "paper, standard, xor, tuned or a saved file (default: paper where it applies, else tuned)",
+     0},
+    {"machine", KEY_MACHINE, "SPEC", 0,
+     "The emulated network: pt:MxN, hp:J, cube:D, mesh:AxB, torus:AxB, eh:S,T, xcube:K,L, "
+     "eeh:S,T,L or file:PATH (default: pt:2x2)",
+     0},
+    {"fail", KEY_FAIL, "LIST", 0,
+     "Dead nodes and links by index: 7,12-13 is node 7 and the link from 12 to 13", 0},
+    {0}};
+
+static ptc_status take_request(void *settings, int key, const char *value, ptc_error *error) {
+    ptc_embedding_request *request = settings;
+    if (key == KEY_MACHINE) {
+        request->machine = value;
+    } else if (key == KEY_GUEST) {
+        request->guest = value;
+    } else if (key == KEY_EMBEDDING) {
+        request->embedding = value;
+    } else if (request->failures) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "given twice; write one list, '%.200s,%.200s'",
+                        request->failures, value);
+    } else {
+        request->failures = value;
+    }
+    return PTC_OK;
+}
+
+ptc_option_group ptc_machine_options(ptc_embedding_request *request) {
+    return (ptc_option_group){"Network:", request_options + GUEST_OPTION_COUNT, take_request,
+                              request};
+}
+
+ptc_option_group ptc_embedding_options(ptc_embedding_request *request) {
+    return (ptc_option_group){"Networks:", request_options, take_request, request};
+}
+
+static const struct {
+    const char *name;
+} objectives[] = {[PTC_OBJECTIVE_TIME] = {"time"},
+                  [PTC_OBJECTIVE_DILATION] = {"dilation"},
+                  [PTC_OBJECTIVE_MEAN] = {"mean"},
+                  [PTC_OBJECTIVE_CONGESTION] = {"congestion"}};
+
+const char *ptc_objective_name(ptc_objective objective) {
+    return objectives[objective].name;
+}
+
+static ptc_status take_tuning(void *settings, int key, const char *value, ptc_error *error) {
+    ptc_tuning *tuning = settings;
+    size_t row = 0;
+    switch (key) {
+    case KEY_OBJECTIVE:
+        PTC_TRY(ptc_parse_name(value, "objective", PTC_NAMES(objectives), &row, error));
+        tuning->objective = (ptc_objective)row;
+        return PTC_OK;
+    case KEY_SEED:
+        return ptc_parse_seed(value, &tuning->seed, error);
+    case KEY_EFFORT:
+        return ptc_parse_integer(value, 1, INT64_C(1000000000000), &tuning->effort_steps, error);
+    default:
+        return ptc_parse_size(value, &tuning->message_bytes, error);
+    }
+}
+
+ptc_option_group ptc_tuning_options(ptc_tuning *tuning) {
+    static const struct argp_option options[] = {
+        {"objective", KEY_OBJECTIVE, "NAME", 0,
+         "What to minimise: dilation, mean, congestion, or the modelled time of an exchange "
+         "(default: time)",
+         0},
+        {"seed", KEY_SEED, "N", 0, "The same seed and effort give the same result (default: 1)", 0},
+        {"effort", KEY_EFFORT, "STEPS", 0, "The length of the search (default: follows the size)",
+         0},
+        {"message-size", KEY_MESSAGE_SIZE, "SIZE", 0,
+         "Bytes a vertex in the modelled exchange (default: 256K)", 0},
+        {0}};
+    return (ptc_option_group){"The tuned embedding:", options, take_tuning, tuning};
+}
+
+static ptc_status take_link(void *settings, int key, const char *value, ptc_error *error) {
+    ptc_link_figures *figures = settings;
+    if (key == KEY_BANDWIDTH) {
+        return ptc_parse_bandwidth(value, &figures->bandwidth_bytes_us, error);
+    }
+    double *duration_us = key == KEY_LATENCY ? &figures->latency_us : &figures->overhead_us;
+    return ptc_parse_duration(value, 1, duration_us, error);
+}
+
+ptc_option_group ptc_link_options(ptc_link_figures *figures) {
+    static const struct argp_option options[] = {
+        {"latency", KEY_LATENCY, "TIME", 0, "Of a hop (default: 1us)", 0},
+        {"bandwidth", KEY_BANDWIDTH, "RATE", 0, "Of a link, each way (default: 10GB/s)", 0},
+        {"overhead", KEY_OVERHEAD, "TIME", 0, "Of a message, whatever its route (default: 0us)", 0},
+        {0}};
+    return (ptc_option_group){"Modelled links:", options, take_link, figures};
+}
+
+static ptc_status take_output(void *settings, int key, const char *value, ptc_error *error) {
+    ptc_output *output = settings;
+    if (key == KEY_FORMAT) {
+        return ptc_output_set_format(output, value, error);
+    }
+    return ptc_output_set_path(output, value, error);
+}
+
+ptc_option_group ptc_output_options(ptc_output *output) {
+    static const struct argp_option options[] = {
+        {"format", KEY_FORMAT, "NAME", 0,
+         "table, csv or json (default: table, or what the name of --output ends in)", 0},
+        {"output", 'o', "FILE", 0, "Write here, not to standard output", 0},
+        {0}};
+    return (ptc_option_group){"Output:", options, take_output, output};
+}

@@ -1,0 +1,31 @@
+/* The option groups that the commands share. Each fills settings that the caller has initialised:
+ *
+ *     ptc_tuning tuning = PTC_TUNING_DEFAULT;
+ *     ptc_embedding_request request = {.tuning = &tuning};
+ *     ptc_output output = {0};
+ *     const ptc_option_group groups[] = {ptc_embedding_options(&request),
+ *                                        ptc_tuning_options(&tuning),
+ *                                        ptc_link_options(&tuning.figures),
+ *                                        ptc_output_options(&output)};
+ */
+#ifndef PTC_COMMON_OPTIONS_H
+#define PTC_COMMON_OPTIONS_H
+
+#include "embedding.h"
+#include "options.h"
+#include "output.h"
+
+/* --machine, --fail: for commands that have no guest. */
+ptc_option_group ptc_machine_options(ptc_embedding_request *request);
+/* Those two, --guest and --embedding. */
+ptc_option_group ptc_embedding_options(ptc_embedding_request *request);
+/* --objective, --seed, --effort, --message-size */
+ptc_option_group ptc_tuning_options(ptc_tuning *tuning);
+/* --latency, --bandwidth, --overhead */
+ptc_option_group ptc_link_options(ptc_link_figures *figures);
+/* --format, --output. Without --format, a file named *.json or *.csv gets that format. */
+ptc_option_group ptc_output_options(ptc_output *output);
+
+const char *ptc_objective_name(ptc_objective objective);
+
+#endif

@@ -1,0 +1,95 @@
+#include "document.h"
+
+#include "failure.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+json_t *ptc_document_create(void) {
+    return json_pack("{s:i}", "format_version", PTC_DOCUMENT_VERSION);
+}
+
+static ptc_status fail_to_pack(const json_error_t *cause, ptc_error *error) {
+    return PTC_FAIL(error, PTC_ERR_MEMORY, "cannot build the output: %s",
+                    cause->text[0] ? cause->text : "out of memory");
+}
+
+ptc_status ptc_document_add(json_t *object, ptc_error *error, const char *format, ...) {
+    json_error_t cause;
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *members = json_vpack_ex(&cause, 0, format, arguments);
+    va_end(arguments);
+    return json_object_update_new(object, members) == 0 ? PTC_OK : fail_to_pack(&cause, error);
+}
+
+ptc_status ptc_document_append(json_t *object, const char *key, ptc_error *error,
+                               const char *format, ...) {
+    json_error_t cause;
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *item = json_vpack_ex(&cause, 0, format, arguments);
+    va_end(arguments);
+    if (!json_object_get(object, key)) {
+        json_object_set_new(object, key, json_array());
+    }
+    int failed = json_array_append_new(json_object_get(object, key), item);
+    return failed ? fail_to_pack(&cause, error) : PTC_OK;
+}
+
+ptc_status ptc_document_note(json_t *document, ptc_error *error, const char *format, ...) {
+    char sentence[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence, sizeof sentence, format, arguments);
+    va_end(arguments);
+    return ptc_document_append(document, "notes", error, "o", ptc_json_text(sentence));
+}
+
+json_t *ptc_json_text(const char *text) {
+    json_t *string = json_string(text);
+    if (string || !text) {
+        return string;
+    }
+    char *spelled = malloc(4 * strlen(text) + 1);
+    if (!spelled) {
+        return NULL;
+    }
+    size_t used = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        used += (size_t)snprintf(spelled + used, 5, *at < 128 ? "%c" : "\\x%02x", *at);
+    }
+    string = json_stringn(spelled, used);
+    free(spelled);
+    return string;
+}
+
+json_t *ptc_json_real(double value) {
+    return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *ptc_json_integers(const int32_t *values, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        if (json_array_append_new(array, json_integer(values[i])) != 0) {
+            json_decref(array);
+            return NULL;
+        }
+    }
+    return array;
+}
+
+json_t *ptc_json_find(const json_t *object, const char *dotted_key) {
+    for (;;) {
+        size_t length = strcspn(dotted_key, ".");
+        json_t *value = json_object_getn(object, dotted_key, length);
+        if (!dotted_key[length]) {
+            return value;
+        }
+        object = value;
+        dotted_key += length + 1;
+    }
+}

@@ -1,0 +1,33 @@
+/* Building and reading the JSON documents that commands print. Functions that return a json_t
+ * return NULL without memory, which json_pack's "o" and json_object_set_new pass on. */
+#ifndef PTC_DOCUMENT_H
+#define PTC_DOCUMENT_H
+
+#include <jansson.h>
+#include <ptcube/base.h>
+
+enum { PTC_DOCUMENT_VERSION = 1 };
+
+/* An object that holds format_version. */
+json_t *ptc_document_create(void);
+
+/* Adds the members that json_pack makes of `format`, such as "{s:i, s:o}", to `object`, which may
+ * be NULL after an earlier failure. */
+ptc_status ptc_document_add(json_t *object, ptc_error *error, const char *format, ...);
+/* Appends what json_pack makes of `format` to the array object[key], which it creates if needed. */
+ptc_status ptc_document_append(json_t *object, const char *key, ptc_error *error,
+                               const char *format, ...);
+/* Appends a sentence to "notes". */
+ptc_status ptc_document_note(json_t *document, ptc_error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* For users' text, such as a path: if it is not UTF-8, bytes above 127 are spelled \xNN. */
+json_t *ptc_json_text(const char *text);
+/* null for NaN and the infinities, which JSON lacks. */
+json_t *ptc_json_real(double value);
+json_t *ptc_json_integers(const int32_t *values, size_t count);
+
+/* The value at a key such as "environment.mpi", or NULL. */
+json_t *ptc_json_find(const json_t *object, const char *dotted_key);
+
+#endif

@@ -1,0 +1,59 @@
+#include "progress.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 24 };
+static const double FIRST_BAR_S = 0.5;
+static const double BAR_INTERVAL_S = 0.1;
+static const double LINE_INTERVAL_S = 5;
+
+static double now_s(void) {
+    /* Not clock_gettime, which SimGrid turns into simulated time. */
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+ptc_progress ptc_progress_start(const char *label) {
+    ptc_progress progress = {.label = label, .terminal = isatty(STDERR_FILENO), .start_s = now_s()};
+    progress.next_s = progress.start_s + (progress.terminal ? FIRST_BAR_S : LINE_INTERVAL_S);
+    return progress;
+}
+
+void ptc_progress_update(void *progress, int64_t done, int64_t total) {
+    ptc_progress *bar = progress;
+    if (done >= total) {
+        ptc_progress_clear(bar);
+        return;
+    }
+    double time_s = now_s();
+    if (time_s < bar->next_s) {
+        return;
+    }
+    double share = done > 0 ? (double)done / (double)total : 0;
+    int percent = (int)(100 * share);
+    if (bar->terminal) {
+        fprintf(stderr, "\r%.40s [%-*.*s] %2d%% %.0f s\033[K", bar->label, BAR_WIDTH,
+                (int)(BAR_WIDTH * share), "########################", percent,
+                time_s - bar->start_s);
+        bar->drawn = true;
+    } else {
+        fprintf(stderr, "%s: %d%% after %.0f s\n", bar->label, percent, time_s - bar->start_s);
+    }
+    bar->next_s = time_s + (bar->terminal ? BAR_INTERVAL_S : LINE_INTERVAL_S);
+}
+
+void ptc_progress_clear(ptc_progress *progress) {
+    if (progress->drawn) {
+        fputs("\r\033[K", stderr);
+        progress->drawn = false;
+    }
+}
+
+void ptc_progress_follow_tuning(ptc_progress *progress, ptc_tuning *tuning) {
+    *progress = ptc_progress_start("tuning");
+    tuning->report_progress = ptc_progress_update;
+    tuning->progress_context = progress;
+}

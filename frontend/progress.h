@@ -1,0 +1,27 @@
+/* Progress on standard error: a bar on a terminal, and elsewhere (a log, or mpirun's pipe) a line
+ * every few seconds. Work that ends quickly shows nothing. */
+#ifndef PTC_PROGRESS_H
+#define PTC_PROGRESS_H
+
+#include "tuning.h"
+
+#include <stdbool.h>
+
+typedef struct ptc_progress {
+    const char *label; /* may be changed between updates */
+    bool terminal;
+    bool drawn;
+    double start_s;
+    double next_s;
+} ptc_progress;
+
+ptc_progress ptc_progress_start(const char *label);
+/* `progress` is a ptc_progress. Reaching the total clears the bar. */
+void ptc_progress_update(void *progress, int64_t done, int64_t total);
+/* Call before writing anything else. */
+void ptc_progress_clear(ptc_progress *progress);
+
+/* Starts `progress` and has the search behind `tuned` report to it. */
+void ptc_progress_follow_tuning(ptc_progress *progress, ptc_tuning *tuning);
+
+#endif
