@@ -36,6 +36,19 @@ ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_netw
                                   ptc_network **guest, ptc_error *error);
 void ptc_embedding_destroy(ptc_embedding *embedding);
 
+/* An embedding with room for its placement and no routes yet. It takes over both networks, even
+ * if it fails. */
+ptc_status ptc_embedding_create(const char *name, ptc_network *machine, ptc_network *guest,
+                                ptc_embedding **embedding, ptc_error *error);
+/* Makes route_nodes as long as route_start says, or refuses routes beyond the limit. */
+#define PTC_MAX_ROUTE_NODES (INT64_C(1) << 29)
+ptc_status ptc_embedding_reserve_routes(ptc_embedding *embedding, ptc_error *error);
+/* Checks that the placement is one-to-one on live nodes that can hold a vertex, and fills in
+ * `occupant` to match. */
+ptc_status ptc_embedding_settle(ptc_embedding *embedding, ptc_error *error);
+/* Checks that each route joins its edge's ends over live links and repeats no node. */
+ptc_status ptc_embedding_check_routes(const ptc_embedding *embedding, ptc_error *error);
+
 static inline int32_t ptc_embedding_hops(const ptc_embedding *embedding, ptc_link edge) {
     return (int32_t)(embedding->route_start[edge + 1] - embedding->route_start[edge] - 1);
 }

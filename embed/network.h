@@ -10,7 +10,13 @@
 typedef int32_t ptc_link; /* undirected */
 typedef int32_t ptc_arc;  /* one direction of a link */
 
-enum { PTC_MAX_PARAMETERS = 24, PTC_LABEL_CAPACITY = 128 };
+enum {
+    PTC_MAX_PARAMETERS = 24,
+    PTC_LABEL_CAPACITY = 128,
+    PTC_MAX_NODES = 1 << 22,
+    PTC_MAX_LINKS = 1 << 25,
+    PTC_MAX_GUEST_DEGREE = 4096
+};
 
 typedef enum ptc_network_kind {
     PTC_NETWORK_PT,
@@ -46,6 +52,9 @@ typedef struct ptc_network {
      * come last. Other guests are edge-coloured. */
     int32_t round_count;
     int32_t *link_round;
+
+    int32_t dead_link_count; /* they follow the live ones in link_ends */
+    int32_t first_number;    /* what a file calls node 0: 0 or 1 */
 } ptc_network;
 
 /* `failures` is a --fail list or NULL. */
@@ -53,6 +62,9 @@ ptc_status ptc_machine_create(const char *spec, const char *failures, ptc_networ
                               ptc_error *error);
 ptc_status ptc_guest_create(const char *spec, ptc_network **guest, ptc_error *error);
 void ptc_network_destroy(ptc_network *network);
+
+/* Nodes below element_count that are not dead: the most vertices that a machine can hold. */
+int32_t ptc_network_live_elements(const ptc_network *network);
 
 static inline int32_t ptc_network_degree(const ptc_network *network, ptc_node node) {
     return network->first_arc[node + 1] - network->first_arc[node];
@@ -62,6 +74,11 @@ static inline int32_t ptc_network_degree(const ptc_network *network, ptc_node no
 ptc_arc ptc_network_arc(const ptc_network *network, ptc_node from, ptc_node to);
 
 void ptc_network_label(const ptc_network *network, ptc_node node, char label[PTC_LABEL_CAPACITY]);
+/* For messages: the index and the label, as in "17 (1,0,7)". */
+typedef struct ptc_node_name {
+    char text[PTC_LABEL_CAPACITY + 16];
+} ptc_node_name;
+ptc_node_name ptc_network_node_name(const ptc_network *network, ptc_node node);
 /* Takes a label or an index. */
 ptc_status ptc_network_parse_node(const ptc_network *network, const char *text, ptc_node *node,
                                   ptc_error *error);

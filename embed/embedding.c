@@ -1,0 +1,118 @@
+#include "embedding.h"
+
+#include "allocate.h"
+#include "failure.h"
+#include "methods.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+ptc_status ptc_embedding_create(const char *name, ptc_network *machine, ptc_network *guest,
+                                ptc_embedding **embedding, ptc_error *error) {
+    ptc_embedding *made = calloc(1, sizeof *made);
+    if (!made) {
+        ptc_network_destroy(machine);
+        ptc_network_destroy(guest);
+        return PTC_FAIL_MEMORY(error);
+    }
+    made->name = strdup(name);
+    made->machine = machine;
+    made->guest = guest;
+    made->placement = ptc_allocate(guest->node_count, sizeof *made->placement);
+    made->occupant = ptc_allocate(machine->node_count, sizeof *made->occupant);
+    made->route_start = ptc_allocate(guest->link_count + 1, sizeof *made->route_start);
+    if (!made->name || !made->placement || !made->occupant || !made->route_start) {
+        ptc_embedding_destroy(made);
+        return PTC_FAIL_MEMORY(error);
+    }
+    *embedding = made;
+    return PTC_OK;
+}
+
+void ptc_embedding_destroy(ptc_embedding *embedding) {
+    if (embedding) {
+        free(embedding->name);
+        ptc_network_destroy(embedding->machine);
+        ptc_network_destroy(embedding->guest);
+        free(embedding->placement);
+        free(embedding->occupant);
+        free(embedding->route_start);
+        free(embedding->route_nodes);
+        free(embedding);
+    }
+}
+
+ptc_status ptc_embedding_reserve_routes(ptc_embedding *embedding, ptc_error *error) {
+    int64_t total = embedding->route_start[embedding->guest->link_count];
+    if (total > PTC_MAX_ROUTE_NODES) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "the routes of %s on %s are too long: the limit is %" PRId64
+                        " nodes in all; choose a smaller guest",
+                        embedding->guest->spec, embedding->machine->spec, PTC_MAX_ROUTE_NODES);
+    }
+    free(embedding->route_nodes);
+    embedding->route_nodes = ptc_allocate(total, sizeof *embedding->route_nodes);
+    return embedding->route_nodes ? PTC_OK : PTC_FAIL_MEMORY(error);
+}
+
+ptc_status ptc_embedding_settle(ptc_embedding *embedding, ptc_error *error) {
+    const ptc_network *machine = embedding->machine;
+    for (ptc_node node = 0; node < machine->node_count; node++) {
+        embedding->occupant[node] = PTC_NONE;
+    }
+    for (ptc_vertex vertex = 0; vertex < embedding->guest->node_count; vertex++) {
+        ptc_node node = embedding->placement[vertex];
+        if (node < 0 || node >= machine->element_count) {
+            return PTC_FAIL(error, PTC_ERR_INPUT,
+                            "vertex %d lies on node %d, but %s holds vertices on nodes 0 to %d",
+                            vertex, node, machine->spec, machine->element_count - 1);
+        }
+        if (embedding->occupant[node] != PTC_NONE) {
+            return PTC_FAIL(error, PTC_ERR_INPUT, "vertices %d and %d both lie on node %d",
+                            embedding->occupant[node], vertex, node);
+        }
+        embedding->occupant[node] = vertex;
+    }
+    return ptc_placement_check_faults(embedding->name, machine, embedding->guest,
+                                      embedding->placement, error);
+}
+
+/* `last_edge` has, for each node, 1 + the last edge whose route passed it. */
+static ptc_status check_route(const ptc_embedding *embedding, ptc_link edge, ptc_link *last_edge,
+                              ptc_error *error) {
+    const ptc_vertex *ends = embedding->guest->link_ends[edge];
+    const ptc_node *route = embedding->route_nodes + embedding->route_start[edge];
+    int32_t hops = ptc_embedding_hops(embedding, edge);
+    if (hops < 1 || route[0] != embedding->placement[ends[0]] ||
+        route[hops] != embedding->placement[ends[1]]) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "the route of the edge %d-%d does not join its ends",
+                        ends[0], ends[1]);
+    }
+    for (int32_t hop = 0; hop <= hops; hop++) {
+        if (hop > 0 &&
+            ptc_network_arc(embedding->machine, route[hop - 1], route[hop]) == PTC_NONE) {
+            return PTC_FAIL(
+                error, PTC_ERR_INPUT,
+                "the route of the edge %d-%d steps from node %d to node %d, which is no "
+                "live link of %s",
+                ends[0], ends[1], route[hop - 1], route[hop], embedding->machine->spec);
+        }
+        if (last_edge[route[hop]] == edge + 1) {
+            return PTC_FAIL(error, PTC_ERR_INPUT,
+                            "the route of the edge %d-%d passes node %d twice", ends[0], ends[1],
+                            route[hop]);
+        }
+        last_edge[route[hop]] = edge + 1;
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_embedding_check_routes(const ptc_embedding *embedding, ptc_error *error) {
+    ptc_link *last_edge = ptc_allocate(embedding->machine->node_count, sizeof *last_edge);
+    ptc_status status = last_edge ? PTC_OK : PTC_FAIL_MEMORY(error);
+    for (ptc_link edge = 0; status == PTC_OK && edge < embedding->guest->link_count; edge++) {
+        status = check_route(embedding, edge, last_edge, error);
+    }
+    free(last_edge);
+    return status;
+}

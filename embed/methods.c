@@ -1,0 +1,65 @@
+#include "methods.h"
+
+#include "allocate.h"
+#include "failure.h"
+
+#include <ctype.h>
+
+const ptc_method *const ptc_methods[] = {&ptc_paper_method, NULL};
+
+static bool is_spelling_of(const char *text, const char *name) {
+    for (; *text; text++) {
+        if (!isspace((unsigned char)*text) && tolower((unsigned char)*text) != *name++) {
+            return false;
+        }
+    }
+    return !*name;
+}
+
+const ptc_method *ptc_method_find(const char *name) {
+    const ptc_method *const *method = ptc_methods;
+    while (*method && !is_spelling_of(name, (*method)->name)) {
+        method++;
+    }
+    return *method;
+}
+
+static ptc_status check_size(const ptc_network *machine, const ptc_network *guest,
+                             ptc_error *error) {
+    if (guest->node_count > machine->element_count) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "the guest %s does not fit the machine %s: it has %d vertices, and only %d "
+                        "nodes can hold one; choose a smaller guest or a larger machine",
+                        guest->spec, machine->spec, guest->node_count, machine->element_count);
+    }
+    return PTC_OK;
+}
+
+static ptc_status check_room(const ptc_network *machine, const ptc_network *guest,
+                             ptc_error *error) {
+    bool *usable = ptc_allocate(machine->node_count, sizeof *usable);
+    ptc_status status =
+        usable ? ptc_machine_usable_nodes(machine, guest, usable, error) : PTC_FAIL_MEMORY(error);
+    free(usable);
+    return status;
+}
+
+ptc_status ptc_method_place(const ptc_method *method, const ptc_network *machine,
+                            const ptc_network *guest, ptc_node *placement, ptc_error *error) {
+    PTC_TRY(check_size(machine, guest, error));
+    PTC_TRY(check_room(machine, guest, error));
+    if (!method->place) {
+        return PTC_OK;
+    }
+    PTC_TRY(method->place(machine, guest, placement, error));
+    return ptc_placement_check_faults(method->name, machine, guest, placement, error);
+}
+
+ptc_status ptc_method_applies(const ptc_method *method, const ptc_network *machine,
+                              const ptc_network *guest, ptc_error *error) {
+    ptc_node *placement = ptc_allocate(guest->node_count, sizeof *placement);
+    ptc_status status = placement ? ptc_method_place(method, machine, guest, placement, error)
+                                  : PTC_FAIL_MEMORY(error);
+    free(placement);
+    return status;
+}

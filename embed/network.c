@@ -1,0 +1,63 @@
+#include "network.h"
+
+int32_t ptc_network_live_elements(const ptc_network *network) {
+    int32_t count = 0;
+    for (ptc_node node = 0; node < network->element_count; node++) {
+        count += !network->dead[node];
+    }
+    return count;
+}
+
+ptc_arc ptc_network_arc(const ptc_network *network, ptc_node from, ptc_node to) {
+    ptc_arc low = network->first_arc[from];
+    ptc_arc high = network->first_arc[from + 1];
+    while (low < high) {
+        ptc_arc middle = low + (high - low) / 2;
+        if (network->arc_head[middle] == to) {
+            return middle;
+        }
+        if (network->arc_head[middle] < to) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return PTC_NONE;
+}
+
+int32_t ptc_network_distances(const ptc_network *network, ptc_node source, int32_t *distance,
+                              ptc_node *order) {
+    for (ptc_node node = 0; node < network->node_count; node++) {
+        distance[node] = PTC_NONE;
+    }
+    distance[source] = 0;
+    order[0] = source;
+    int32_t reached = 1;
+    for (int32_t done = 0; done < reached; done++) {
+        ptc_node at = order[done];
+        for (ptc_arc arc = network->first_arc[at]; arc < network->first_arc[at + 1]; arc++) {
+            ptc_node next = network->arc_head[arc];
+            if (distance[next] == PTC_NONE) {
+                distance[next] = distance[at] + 1;
+                order[reached++] = next;
+            }
+        }
+    }
+    return reached;
+}
+
+ptc_arc ptc_network_next_arc(const ptc_network *network, const int32_t *distance, ptc_node at,
+                             ptc_node target) {
+    ptc_arc best = PTC_NONE;
+    uint32_t least = 0;
+    for (ptc_arc arc = network->first_arc[at]; arc < network->first_arc[at + 1]; arc++) {
+        ptc_node next = network->arc_head[arc];
+        uint32_t preference = ptc_hop_preference(at, next, target);
+        if (distance[at] > 0 && distance[next] == distance[at] - 1 &&
+            (best == PTC_NONE || preference < least)) {
+            best = arc;
+            least = preference;
+        }
+    }
+    return best;
+}

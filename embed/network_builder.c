@@ -1,0 +1,189 @@
+#include "network_builder.h"
+
+#include "allocate.h"
+#include "failure.h"
+#include "network_types.h"
+
+#include <string.h>
+
+ptc_status ptc_link_list_add(ptc_link_list *list, ptc_node from, ptc_node to, double weight,
+                             ptc_error *error) {
+    if (list->count == PTC_MAX_LINKS) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "the file lists more than the limit of %d links; use a smaller network",
+                        PTC_MAX_LINKS);
+    }
+    ptc_listed_link *links = ptc_grow(list->links, &list->capacity, list->count, sizeof *links);
+    if (!links) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    links[list->count++] =
+        (ptc_listed_link){{from < to ? from : to, from < to ? to : from}, weight};
+    list->links = links;
+    return PTC_OK;
+}
+
+static int compare_links(const void *left, const void *right) {
+    const ptc_node *a = ((const ptc_listed_link *)left)->ends;
+    const ptc_node *b = ((const ptc_listed_link *)right)->ends;
+    return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
+}
+
+static ptc_status copy_links(ptc_link_list *list, ptc_network *network, ptc_error *error) {
+    network->node_count = network->element_count = list->node_count;
+    network->first_number = list->first_number;
+    network->link_ends = ptc_allocate(list->count, sizeof *network->link_ends);
+    network->link_weight = list->weighted ? ptc_allocate(list->count, sizeof(double)) : NULL;
+    if (!network->link_ends || (list->weighted && !network->link_weight)) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    if (list->count > 0) {
+        qsort(list->links, (size_t)list->count, sizeof *list->links, compare_links);
+    }
+    for (int64_t i = 0; i < list->count; i++) {
+        const ptc_listed_link *link = &list->links[i];
+        if (i == 0 || compare_links(link - 1, link) != 0) {
+            memcpy(network->link_ends[network->link_count++], link->ends, sizeof link->ends);
+        }
+        if (list->weighted) {
+            network->link_weight[network->link_count - 1] += link->weight;
+        }
+    }
+    return PTC_OK;
+}
+
+static ptc_status read_links(const ptc_network_recipe *recipe, ptc_network *network,
+                             ptc_error *error) {
+    if (recipe->links) {
+        return copy_links(recipe->links, network, error);
+    }
+    ptc_link_list list = {0};
+    ptc_status status =
+        ptc_network_read_file(network->spec + strlen("file:"), recipe->is_guest, &list, error);
+    if (status == PTC_OK) {
+        status = copy_links(&list, network, error);
+    }
+    free(list.links);
+    return status;
+}
+
+static int compare_nodes(const void *left, const void *right) {
+    return *(const ptc_node *)left - *(const ptc_node *)right;
+}
+
+static ptc_status generate_links(ptc_network *network, ptc_error *error) {
+    network->link_ends = ptc_allocate(network->link_count, sizeof *network->link_ends);
+    if (!network->link_ends) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    ptc_link link = 0;
+    for (ptc_node node = 0; node < network->node_count; node++) {
+        ptc_node neighbours[PTC_MAX_UPWARD_NEIGHBOURS];
+        int32_t count = ptc_network_type_of(network)->neighbours(network, node, neighbours);
+        qsort(neighbours, (size_t)count, sizeof *neighbours, compare_nodes);
+        for (int32_t i = 0; i < count; i++) {
+            if (neighbours[i] > node) {
+                network->link_ends[link][0] = node;
+                network->link_ends[link++][1] = neighbours[i];
+            }
+        }
+    }
+    return PTC_OK;
+}
+
+/* The links are sorted, so each node's arcs come out ascending. */
+static void index_arcs(ptc_network *network) {
+    ptc_arc *first = network->first_arc;
+    memset(first, 0, ((size_t)network->node_count + 1) * sizeof *first);
+    for (ptc_link link = 0; link < network->link_count; link++) {
+        first[network->link_ends[link][0]]++;
+        first[network->link_ends[link][1]]++;
+    }
+    for (ptc_node node = 0; node < network->node_count; node++) {
+        first[node + 1] += first[node];
+    }
+    for (ptc_link link = network->link_count - 1; link >= 0; link--) {
+        for (int end = 0; end < 2; end++) {
+            ptc_arc arc = --first[network->link_ends[link][end]];
+            network->arc_head[arc] = network->link_ends[link][1 - end];
+            network->arc_link[arc] = link;
+        }
+    }
+}
+
+static ptc_status assign_rounds(ptc_network *guest, ptc_error *error) {
+    const ptc_network_type *type = ptc_network_type_of(guest);
+    guest->link_round = ptc_allocate(guest->link_count, sizeof *guest->link_round);
+    if (!guest->link_round) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    if (!type->round) {
+        PTC_TRY(ptc_network_colour_edges(guest, error));
+    }
+    for (ptc_link edge = 0; edge < guest->link_count; edge++) {
+        if (type->round) {
+            guest->link_round[edge] =
+                type->round(guest, guest->link_ends[edge][0], guest->link_ends[edge][1]);
+        }
+        if (guest->link_round[edge] >= guest->round_count) {
+            guest->round_count = guest->link_round[edge] + 1;
+        }
+    }
+    return PTC_OK;
+}
+
+static ptc_status build(const ptc_network_recipe *recipe, ptc_network *network, ptc_error *error) {
+    PTC_TRY(ptc_network_parse_spec(recipe->spec, network, error));
+    PTC_TRY(network->kind == PTC_NETWORK_FILE ? read_links(recipe, network, error)
+                                              : generate_links(network, error));
+    network->dead = ptc_allocate(network->node_count, sizeof *network->dead);
+    network->first_arc = ptc_allocate(network->node_count + 1, sizeof *network->first_arc);
+    network->arc_head = ptc_allocate(network->link_count, 2 * sizeof *network->arc_head);
+    network->arc_link = ptc_allocate(network->link_count, 2 * sizeof *network->arc_link);
+    if (!network->dead || !network->first_arc || !network->arc_head || !network->arc_link) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    index_arcs(network);
+    PTC_TRY(ptc_network_apply_failures(network, recipe->failures ? recipe->failures : "", error));
+    if (network->dead_link_count > 0) {
+        index_arcs(network);
+    }
+    return recipe->is_guest ? assign_rounds(network, error) : PTC_OK;
+}
+
+ptc_status ptc_network_create(const ptc_network_recipe *recipe, ptc_network **network,
+                              ptc_error *error) {
+    ptc_network *made = calloc(1, sizeof *made);
+    ptc_status status = made ? build(recipe, made, error) : PTC_FAIL_MEMORY(error);
+    if (status != PTC_OK) {
+        ptc_network_destroy(made);
+        made = NULL;
+    }
+    *network = made;
+    return status;
+}
+
+ptc_status ptc_machine_create(const char *spec, const char *failures, ptc_network **machine,
+                              ptc_error *error) {
+    return ptc_network_create(&(ptc_network_recipe){.spec = spec, .failures = failures}, machine,
+                              error);
+}
+
+ptc_status ptc_guest_create(const char *spec, ptc_network **guest, ptc_error *error) {
+    return ptc_network_create(&(ptc_network_recipe){.spec = spec, .is_guest = true}, guest, error);
+}
+
+void ptc_network_destroy(ptc_network *network) {
+    if (network) {
+        free(network->spec);
+        free(network->dead);
+        free(network->failures);
+        free(network->first_arc);
+        free(network->arc_head);
+        free(network->arc_link);
+        free(network->link_ends);
+        free(network->link_weight);
+        free(network->link_round);
+        free(network);
+    }
+}

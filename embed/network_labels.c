@@ -1,0 +1,86 @@
+#include "failure.h"
+#include "network_types.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *ptc_format_bits(char *text, int32_t bits, int32_t width) {
+    for (int32_t bit = width - 1; bit >= 0; bit--) {
+        *text++ = (char)('0' + ((bits >> bit) & 1));
+    }
+    *text = '\0';
+    return text;
+}
+
+void ptc_network_label(const ptc_network *network, ptc_node node, char label[PTC_LABEL_CAPACITY]) {
+    ptc_network_type_of(network)->label(network, node, label);
+}
+
+ptc_node_name ptc_network_node_name(const ptc_network *network, ptc_node node) {
+    char label[PTC_LABEL_CAPACITY];
+    ptc_network_label(network, node, label);
+    ptc_node_name name;
+    if (network->kind == PTC_NETWORK_FILE) {
+        snprintf(name.text, sizeof name.text, "%s", label);
+    } else {
+        snprintf(name.text, sizeof name.text, strchr("([", label[0]) ? "%d %s" : "%d (%s)", node,
+                 label);
+    }
+    return name;
+}
+
+/* Brackets need quoting in a shell, so they are optional. `bare` may be `text`. */
+static void strip_label(const char *text, char bare[PTC_LABEL_CAPACITY]) {
+    size_t length = 0;
+    for (; *text && length + 1 < PTC_LABEL_CAPACITY; text++) {
+        if (!strchr(" \t()[]", *text)) {
+            bare[length++] = *text;
+        }
+    }
+    bare[length] = '\0';
+}
+
+/* Trying each label costs about as much as building the network did, and cannot disagree with the
+ * code that writes them. */
+static ptc_node find_label(const ptc_network *network, const char *bare) {
+    for (ptc_node node = 0; node < network->node_count; node++) {
+        char label[PTC_LABEL_CAPACITY];
+        ptc_network_label(network, node, label);
+        strip_label(label, label);
+        if (strcmp(label, bare) == 0) {
+            return node;
+        }
+    }
+    return PTC_NONE;
+}
+
+/* A leading zero marks a label. A label of bits with a leading one is never also a valid index. */
+static ptc_node find_index(const ptc_network *network, const char *text) {
+    text += strspn(text, " \t");
+    size_t digits = strspn(text, "0123456789");
+    if (digits == 0 || (digits > 1 && text[0] == '0') ||
+        text[digits + strspn(text + digits, " \t")]) {
+        return PTC_NONE;
+    }
+    long long index = strtoll(text, NULL, 10) - network->first_number;
+    return index >= 0 && index < network->node_count ? (ptc_node)index : PTC_NONE;
+}
+
+ptc_status ptc_network_parse_node(const ptc_network *network, const char *text, ptc_node *node,
+                                  ptc_error *error) {
+    char label[PTC_LABEL_CAPACITY];
+    strip_label(text, label);
+    *node = find_index(network, text);
+    if (*node == PTC_NONE) {
+        *node = find_label(network, label);
+    }
+    if (*node == PTC_NONE) {
+        ptc_network_label(network, network->element_count - 1, label);
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "'%.200s' is not in %s; give an index from %d to %d, or a label such as %s",
+                        text, network->spec, network->first_number,
+                        network->node_count - 1 + network->first_number, label);
+    }
+    return PTC_OK;
+}
