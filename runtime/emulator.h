@@ -27,6 +27,9 @@ typedef struct ptc_settings {
  * MPI, so drain first. */
 ptc_status ptc_agree(MPI_Comm comm, ptc_status status, ptc_error *error);
 
+/* Fails, saying how many are needed, unless `comm` has a rank for each node. */
+ptc_status ptc_check_rank_count(MPI_Comm comm, const ptc_network *machine, ptc_error *error);
+
 /* Collective. Rank 0 checks that `comm` has enough ranks, builds the embedding and hands it to the
  * others, whose `request` is not read. Simulated ranks share a single copy. */
 ptc_status ptc_embedding_share(MPI_Comm comm, const ptc_embedding_request *request,

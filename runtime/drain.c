@@ -1,0 +1,105 @@
+/* Finding out that the network is empty, using nothing but its links.
+ *
+ * A census runs up a spanning tree and its verdict back down. A node answers only when it has no
+ * stream moving, and only a packet can set one moving again. So if all the packets sent by one
+ * census had been received by the census before, nothing is left (the four-counter method). */
+#include "runtime_state.h"
+
+void ptc_drain_arrived(ptc_runtime *runtime, ptc_header *packet) {
+    const ptc_census *census = ptc_packet_body(packet);
+    if (packet->kind == PTC_PACKET_VERDICT) {
+        runtime->own_census.drained = census->drained;
+        runtime->has_verdict = true;
+    } else {
+        runtime->children_census.sent += census->sent;
+        runtime->children_census.received += census->received;
+        runtime->children_heard++;
+    }
+}
+
+static void tell(ptc_runtime *runtime, int32_t port, ptc_packet_kind kind, ptc_census census) {
+    ptc_header header = {.kind = kind, .body_bytes = sizeof census};
+    ptc_packet_send(runtime, port, ptc_packet_create(runtime, header, &census), NULL);
+}
+
+static ptc_status take_census(ptc_runtime *runtime) {
+    while (runtime->children_heard < runtime->child_count || runtime->moving > 0 ||
+           !ptc_list_empty(&runtime->callbacks)) {
+        PTC_TRY(ptc_progress_wait(runtime));
+    }
+    ptc_census subtree = {.sent = runtime->children_census.sent + runtime->own_census.sent,
+                          .received =
+                              runtime->children_census.received + runtime->own_census.received};
+    runtime->children_census = (ptc_census){0};
+    runtime->children_heard = 0;
+    if (runtime->parent_port == PTC_NONE) {
+        runtime->own_census.drained = subtree.sent == runtime->received_at_last_census;
+        runtime->received_at_last_census = subtree.received;
+    } else {
+        runtime->has_verdict = false;
+        tell(runtime, runtime->parent_port, PTC_PACKET_CENSUS, subtree);
+        while (!runtime->has_verdict) {
+            PTC_TRY(ptc_progress_wait(runtime));
+        }
+    }
+    for (int32_t port = 0; port < runtime->port_count; port++) {
+        if (runtime->ports[port].is_child) {
+            tell(runtime, port, PTC_PACKET_VERDICT, runtime->own_census);
+        }
+    }
+    return runtime->fault;
+}
+
+static ptc_status empty_the_links(ptc_runtime *runtime) {
+    for (ptc_list *entry = runtime->unexpected.next; entry != &runtime->unexpected;
+         entry = entry->next) {
+        ptc_match_shelter(runtime, PTC_LIST_ITEM(entry, ptc_message, in_arrival_order));
+    }
+    do {
+        PTC_TRY(take_census(runtime));
+    } while (!runtime->own_census.drained);
+    return PTC_OK;
+}
+
+/* Takes in the ranks that have no links, and finds out whether every rank is done for good. */
+static ptc_status meet_all_ranks(ptc_runtime *runtime, bool closing) {
+    int *all_closing = &runtime->closed; /* not on the stack, which a timeout would unwind */
+    *all_closing = closing;
+    if (!ptc_progress_polls(runtime)) {
+        ptc_check_mpi(runtime,
+                      MPI_Allreduce(MPI_IN_PLACE, all_closing, 1, MPI_INT, MPI_MIN, runtime->comm));
+        return runtime->fault;
+    }
+    MPI_Request request = MPI_REQUEST_NULL;
+    ptc_check_mpi(runtime, MPI_Iallreduce(MPI_IN_PLACE, all_closing, 1, MPI_INT, MPI_MIN,
+                                          runtime->comm, &request));
+    return ptc_progress_wait_mpi(runtime, &request);
+}
+
+static ptc_status drain(ptc_runtime *runtime, bool closing) {
+    if (runtime->fault != PTC_OK || runtime->closed) {
+        return runtime->fault;
+    }
+    /* The node that is really stuck should speak first, and one that only relays not at all: it
+     * may see no traffic for a whole healthy run. */
+    runtime->patience_s = runtime->vertex == PTC_NONE ? 0 : 2 * runtime->settings.timeout_s;
+    runtime->draining = true;
+    ptc_status status = empty_the_links(runtime);
+    runtime->draining = false;
+    if (status == PTC_OK) {
+        status = meet_all_ranks(runtime, closing);
+    }
+    runtime->patience_s = runtime->settings.timeout_s;
+    return status;
+}
+
+ptc_status ptc_drain(ptc_runtime *runtime) {
+    return drain(runtime, false);
+}
+
+ptc_status ptc_relay(ptc_runtime *runtime) {
+    while (!runtime->closed) {
+        PTC_TRY(drain(runtime, true));
+    }
+    return PTC_OK;
+}

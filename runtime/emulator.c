@@ -1,0 +1,189 @@
+/* Starting, inspecting and ending a runtime. */
+#include "host.h"
+#include "runtime_state.h"
+
+#include <stdlib.h>
+
+/* Only the choice of chunk size rests on these. A hop costs a rendezvous between two running
+ * ranks, or a turn of the scheduler between ranks that share a core. */
+static ptc_link_figures typical_figures(bool oversubscribed) {
+    ptc_link_figures figures = PTC_LINK_FIGURES_DEFAULT;
+#ifdef PTC_SIMULATED
+    (void)oversubscribed;
+#else
+    figures.latency_us = oversubscribed ? 50 : 4;
+#endif
+    return figures;
+}
+
+static ptc_status adopt_settings(ptc_runtime *runtime, const ptc_settings *given) {
+    ptc_settings *settings = &runtime->settings;
+    int32_t node_count = runtime->embedding->machine->node_count;
+    int *node_ranks = calloc((size_t)node_count, sizeof *node_ranks);
+    if (!node_ranks) {
+        return PTC_FAIL_MEMORY(&runtime->error);
+    }
+    for (ptc_node node = 0; node < node_count; node++) {
+        node_ranks[node] = given->node_ranks ? given->node_ranks[node] : node;
+    }
+    *settings = *given;
+    settings->node_ranks = node_ranks;
+    if (settings->figures.bandwidth_bytes_us == 0) {
+        settings->figures = typical_figures(runtime->oversubscribed);
+    }
+    if (settings->chunk_bytes < 0 || settings->chunk_bytes > PTC_MAX_CHUNK_BYTES) {
+        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT,
+                        "a chunk of %lld bytes is out of range: give at most 1 GiB, or 0 to choose",
+                        (long long)settings->chunk_bytes);
+    }
+    if (!(settings->timeout_s >= 0)) {
+        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT,
+                        "a timeout of %g s is out of range: give a positive time, or 0 for none",
+                        settings->timeout_s);
+    }
+#ifdef PTC_SIMULATED
+    settings->timeout_s = 0; /* polling costs simulated time, and SimGrid reports deadlocks */
+#endif
+    return PTC_OK;
+}
+
+static ptc_status set_up(ptc_runtime *runtime, const ptc_settings *settings) {
+    ptc_pool_init(&runtime->buffers);
+    ptc_pool_init(&runtime->records);
+    ptc_list_init(&runtime->callbacks);
+    ptc_list_init(&runtime->posted_any);
+    ptc_list_init(&runtime->unexpected);
+    runtime->next_stream_tag = PTC_TAG_FIRST_STREAM;
+    MPI_Comm_rank(runtime->comm, &runtime->rank);
+    int *max_tag, known;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &max_tag, &known);
+    runtime->max_tag = known ? *max_tag : INT16_MAX;
+
+    PTC_TRY(ptc_check_rank_count(runtime->comm, runtime->embedding->machine, &runtime->error));
+    PTC_TRY(adopt_settings(runtime, settings));
+    PTC_TRY(ptc_wiring_create(runtime));
+    runtime->flows = calloc((size_t)runtime->peers->node_count, sizeof(ptc_flow *));
+    if (settings->trace) {
+        runtime->trace = calloc(PTC_MAX_HOP_RECORDS, sizeof *runtime->trace);
+    }
+    if (!runtime->flows || (settings->trace && !runtime->trace)) {
+        return PTC_FAIL_MEMORY(&runtime->error);
+    }
+    return ptc_progress_create(runtime);
+}
+
+static void release(ptc_runtime *runtime) {
+    if (runtime->destroy_extension) {
+        runtime->destroy_extension(runtime->extension);
+    }
+    ptc_progress_destroy(runtime);
+    ptc_wiring_destroy(runtime);
+    free(runtime->flows);
+    free(runtime->trace);
+    free((int *)runtime->settings.node_ranks);
+    /* After a fault MPI may still use the buffers, and the other ranks may never come. */
+    if (runtime->fault == PTC_OK) {
+        ptc_pool_destroy(&runtime->buffers);
+        ptc_pool_destroy(&runtime->records);
+        if (runtime->owned_embedding) {
+            ptc_embedding_unshare(runtime->comm, runtime->owned_embedding);
+        }
+        MPI_Comm_free(&runtime->comm);
+        free(runtime);
+    }
+}
+
+ptc_status ptc_runtime_attach(MPI_Comm comm, const ptc_embedding *embedding,
+                              const ptc_settings *settings, ptc_runtime **runtime,
+                              ptc_error *error) {
+    *runtime = NULL;
+    MPI_Comm own_comm;
+    if (MPI_Comm_dup(comm, &own_comm) != MPI_SUCCESS) {
+        return PTC_FAIL(error, PTC_ERR_SYSTEM, "MPI could not duplicate the communicator");
+    }
+    bool oversubscribed = ptc_host_oversubscribed(own_comm);
+    ptc_runtime *fresh = calloc(1, sizeof *fresh);
+    if (!fresh) {
+        ptc_status status = ptc_agree(comm, PTC_FAIL_MEMORY(error), error);
+        MPI_Comm_free(&own_comm);
+        return status;
+    }
+    fresh->comm = own_comm;
+    fresh->embedding = embedding;
+    fresh->oversubscribed = oversubscribed;
+    ptc_status status = ptc_agree(comm, set_up(fresh, settings), &fresh->error);
+    if (status != PTC_OK) {
+        ptc_error_format(error, "%s", fresh->error.message);
+        fresh->fault = PTC_OK;
+        release(fresh);
+        return status;
+    }
+    ptc_progress_start(fresh);
+    *runtime = fresh;
+    return PTC_OK;
+}
+
+ptc_status ptc_runtime_destroy(ptc_runtime *runtime) {
+    if (!runtime) {
+        return PTC_OK;
+    }
+    ptc_status status = ptc_relay(runtime);
+    release(runtime);
+    return status;
+}
+
+const char *ptc_runtime_error(const ptc_runtime *runtime) {
+    return runtime->error.message;
+}
+
+ptc_error *ptc_runtime_error_slot(ptc_runtime *runtime) {
+    return &runtime->error;
+}
+
+ptc_vertex ptc_runtime_vertex(const ptc_runtime *runtime) {
+    return runtime->vertex;
+}
+
+int32_t ptc_runtime_vertex_count(const ptc_runtime *runtime) {
+    return runtime->peers->node_count;
+}
+
+int32_t ptc_runtime_degree(const ptc_runtime *runtime) {
+    return runtime->vertex == PTC_NONE ? 0 : ptc_network_degree(runtime->peers, runtime->vertex);
+}
+
+ptc_vertex ptc_runtime_neighbour(const ptc_runtime *runtime, int32_t index) {
+    if (index < 0 || index >= ptc_runtime_degree(runtime)) {
+        return PTC_NONE;
+    }
+    return runtime->peers->arc_head[runtime->peers->first_arc[runtime->vertex] + index];
+}
+
+const ptc_embedding *ptc_runtime_embedding(const ptc_runtime *runtime) {
+    return runtime->embedding;
+}
+
+const ptc_settings *ptc_runtime_settings(const ptc_runtime *runtime) {
+    return &runtime->settings;
+}
+
+const ptc_network *ptc_runtime_peers(const ptc_runtime *runtime) {
+    return runtime->peers;
+}
+
+ptc_node ptc_runtime_node(const ptc_runtime *runtime) {
+    return runtime->node;
+}
+
+bool ptc_runtime_oversubscribed(const ptc_runtime *runtime) {
+    return runtime->oversubscribed;
+}
+
+void ptc_runtime_set_extension(ptc_runtime *runtime, void *extension, void (*destroy)(void *)) {
+    runtime->extension = extension;
+    runtime->destroy_extension = destroy;
+}
+
+void *ptc_runtime_extension(const ptc_runtime *runtime) {
+    return runtime->extension;
+}

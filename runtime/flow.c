@@ -1,0 +1,220 @@
+/* The end-to-end protocol between two vertices: order, credits and the choice of how a message
+ * travels. Flows share no limit with one another, so none can wait for another. */
+#include "runtime_state.h"
+
+enum {
+    EAGER_UNIT_BYTES = 64,
+    MAX_EAGER_UNITS = (1 << 20) / EAGER_UNIT_BYTES,
+    MAX_PACKETS = 32,
+    /* Early streams may never be matched, so one place is always left for an accepted one. */
+    MAX_EARLY_STREAMS = 2,
+    MAX_STREAMS = MAX_EARLY_STREAMS + 1
+};
+
+ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer) {
+    int32_t hops = ptc_wiring_hops(runtime, peer);
+    if (hops == PTC_NONE) {
+        ptc_error_format(&runtime->error, "no path joins vertex %d to vertex %d in %s",
+                         runtime->vertex, peer, runtime->links->spec);
+        return NULL;
+    }
+    ptc_flow *flow = ptc_take(runtime, &runtime->records, sizeof *flow);
+    if (flow) {
+        *flow = (ptc_flow){.peer = peer,
+                           .port = hops == 0 ? PTC_NONE
+                                             : ptc_wiring_port(runtime, runtime->vertex, peer),
+                           .traffic.hops = hops};
+        ptc_list_init(&flow->queued);
+        ptc_list_init(&flow->accepted);
+        ptc_list_init(&flow->posted);
+        ptc_list_init(&flow->unexpected);
+        runtime->flows[peer] = flow;
+    }
+    return flow;
+}
+
+/* An empty message is charged too, for the record that holds it. */
+static int eager_units(int64_t bytes) {
+    return (int)(bytes / EAGER_UNIT_BYTES) + 2;
+}
+
+/* Every packet takes along the credits that are owed. */
+static ptc_header header_for(const ptc_runtime *runtime, ptc_flow *flow, ptc_packet_kind kind) {
+    ptc_header header = {
+        .kind = kind, .returned = flow->owed, .source = runtime->vertex, .target = flow->peer};
+    flow->owed = (ptc_credits){0};
+    return header;
+}
+
+static void return_credits_if_due(ptc_runtime *runtime, ptc_flow *flow) {
+    ptc_credits owed = flow->owed;
+    if (owed.packets >= MAX_PACKETS / 2 || owed.eager_units >= MAX_EAGER_UNITS / 2 || owed.early ||
+        owed.deliveries) {
+        ptc_header header = header_for(runtime, flow, PTC_PACKET_CREDIT);
+        ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, NULL), NULL);
+    }
+}
+
+static bool has_room_to_stream(const ptc_flow *flow) {
+    return flow->spent.early + flow->spent.deliveries < MAX_STREAMS;
+}
+
+static ptc_packet_kind choose_envelope(const ptc_flow *flow, const ptc_request *send) {
+    if (send->bytes <= PTC_EAGER_BYTES && !send->synchronous &&
+        flow->spent.eager_units + eager_units(send->bytes) <= MAX_EAGER_UNITS) {
+        return PTC_PACKET_EAGER;
+    }
+    return flow->spent.early < MAX_EARLY_STREAMS && has_room_to_stream(flow) ? PTC_PACKET_EARLY
+                                                                             : PTC_PACKET_OFFER;
+}
+
+static int64_t choose_chunk_bytes(const ptc_settings *settings, int32_t hops, int64_t bytes) {
+    if (hops == 1 || settings->store_and_forward) {
+        return PTC_MAX_CHUNK_BYTES;
+    }
+    return settings->chunk_bytes > 0 ? settings->chunk_bytes
+                                     : ptc_cost_chunk_bytes(&settings->figures, hops, bytes);
+}
+
+static void announce_stream(ptc_runtime *runtime, ptc_flow *flow, ptc_header header,
+                            ptc_request *send) {
+    ptc_announcement announcement = {
+        .bytes = send->bytes,
+        .chunk_bytes = choose_chunk_bytes(&runtime->settings, flow->traffic.hops, send->bytes),
+        .send = send,
+        .receive = send->partner};
+    ptc_header *packet = ptc_packet_create(runtime, header, &announcement);
+    ptc_stream *stream = packet ? ptc_stream_open(runtime, packet, PTC_NONE, flow->port) : NULL;
+    if (stream) {
+        ptc_packet_send(runtime, flow->port, packet, NULL);
+        ptc_stream_start(runtime, stream, send);
+    }
+}
+
+/* A request has a part for its payload, and one more while it awaits or owes an ACCEPT that no
+ * payload will follow from. */
+static void emit(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request, ptc_packet_kind kind) {
+    if (kind == PTC_PACKET_EAGER) {
+        kind = choose_envelope(flow, request);
+    }
+    ptc_header header = header_for(runtime, flow, kind);
+    header.context = request->envelope.context;
+    header.tag = request->envelope.tag;
+    header.synchronous = request->synchronous;
+    header.body_bytes = sizeof(ptc_announcement);
+    flow->spent.packets++;
+    if (kind == PTC_PACKET_EAGER) {
+        header.body_bytes = (uint16_t)request->bytes;
+        flow->spent.eager_units += eager_units(request->bytes);
+        ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, request->buffer),
+                        request);
+    } else if (kind == PTC_PACKET_EARLY) {
+        flow->spent.early++;
+        request->unfinished += request->synchronous;
+        announce_stream(runtime, flow, header, request);
+    } else if (kind == PTC_PACKET_DELIVERY) {
+        flow->spent.deliveries++;
+        announce_stream(runtime, flow, header, request);
+    } else if (kind == PTC_PACKET_OFFER) {
+        request->offered = true;
+        ptc_announcement offer = {.bytes = request->bytes, .send = request};
+        ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, &offer), NULL);
+    } else {
+        ptc_announcement answer = {.send = request->partner, .receive = request};
+        ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, &answer), request);
+    }
+}
+
+static ptc_request *take_first(ptc_list *list) {
+    ptc_request *request = PTC_LIST_ITEM(list->next, ptc_request, entry);
+    ptc_list_remove(&request->entry);
+    return request;
+}
+
+static void send_what_credits_allow(ptc_runtime *runtime, ptc_flow *flow) {
+    while (flow->spent.packets < MAX_PACKETS) {
+        if (!ptc_list_empty(&flow->accepted) && has_room_to_stream(flow)) {
+            runtime->moving--;
+            emit(runtime, flow, take_first(&flow->accepted), PTC_PACKET_DELIVERY);
+        } else if (!ptc_list_empty(&flow->queued)) {
+            ptc_request *request = take_first(&flow->queued);
+            emit(runtime, flow, request, request->next_packet);
+        } else {
+            return;
+        }
+    }
+}
+
+void ptc_flow_enqueue(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request,
+                      ptc_packet_kind kind) {
+    if (flow->spent.packets < MAX_PACKETS && ptc_list_empty(&flow->queued)) {
+        emit(runtime, flow, request, kind);
+    } else {
+        request->next_packet = kind;
+        ptc_list_append(&flow->queued, &request->entry);
+    }
+}
+
+static void accepted(ptc_runtime *runtime, ptc_flow *flow, const ptc_announcement *answer) {
+    ptc_request *send = answer->send;
+    if (send->offered) {
+        send->partner = answer->receive;
+        ptc_list_append(&flow->accepted, &send->entry);
+        runtime->moving++;
+    } else {
+        ptc_request_finish_part(runtime, send);
+    }
+}
+
+void ptc_flow_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet) {
+    ptc_flow *flow = ptc_flow_with(runtime, packet->source);
+    if (!flow) {
+        return;
+    }
+    flow->spent.packets -= packet->returned.packets;
+    flow->spent.eager_units -= packet->returned.eager_units;
+    flow->spent.early -= packet->returned.early;
+    flow->spent.deliveries -= packet->returned.deliveries;
+    flow->owed.packets += packet->kind != PTC_PACKET_CREDIT;
+
+    const ptc_announcement *announcement = ptc_packet_body(packet);
+    if (packet->kind == PTC_PACKET_EAGER || packet->kind == PTC_PACKET_OFFER) {
+        ptc_match_arrival(runtime, flow, packet, NULL);
+    } else if (packet->kind == PTC_PACKET_ACCEPT) {
+        accepted(runtime, flow, announcement);
+    } else if (packet->kind != PTC_PACKET_CREDIT) {
+        ptc_stream *stream = ptc_stream_open(runtime, packet, port, PTC_NONE);
+        if (stream && stream->early) {
+            ptc_match_arrival(runtime, flow, packet, stream);
+        } else if (stream) {
+            ptc_stream_start(runtime, stream, announcement->receive);
+        }
+    }
+    send_what_credits_allow(runtime, flow);
+    return_credits_if_due(runtime, flow);
+}
+
+void ptc_flow_eager_taken(ptc_runtime *runtime, ptc_flow *flow, int64_t bytes) {
+    if (flow->traffic.hops > 0) {
+        flow->owed.eager_units += eager_units(bytes);
+        return_credits_if_due(runtime, flow);
+    }
+}
+
+/* Over one hop the synchronous sends of the chunks have told the sender that they were taken, so
+ * no credit need come back. */
+void ptc_flow_stream_sent(ptc_runtime *runtime, ptc_flow *flow, bool early) {
+    if (flow->traffic.hops == 1) {
+        flow->spent.early -= early;
+        flow->spent.deliveries -= !early;
+        send_what_credits_allow(runtime, flow);
+    }
+}
+
+void ptc_flow_stream_taken(ptc_runtime *runtime, ptc_flow *flow, bool early) {
+    if (flow->traffic.hops > 1) {
+        flow->owed.early += early;
+        flow->owed.deliveries += !early;
+        return_credits_if_due(runtime, flow);
+    }
+}

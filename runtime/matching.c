@@ -1,0 +1,181 @@
+/* Pairing messages with receives by MPI's rules: a message takes the oldest receive that fits it,
+ * and a receive the oldest message. */
+#include "runtime_state.h"
+
+#include <string.h>
+
+static bool fits(ptc_envelope wanted, const ptc_header *packet) {
+    return wanted.context == packet->context &&
+           (wanted.tag == PTC_ANY_TAG || wanted.tag == packet->tag);
+}
+
+static ptc_receipt receipt_of(ptc_header *packet) {
+    const ptc_announcement *announcement = ptc_packet_body(packet);
+    return (ptc_receipt){.source = packet->source,
+                         .tag = packet->tag,
+                         .bytes = packet->kind == PTC_PACKET_EAGER ? packet->body_bytes
+                                                                   : announcement->bytes};
+}
+
+void ptc_match_copy(ptc_runtime *runtime, ptc_request *receive, const void *packed) {
+    int64_t bytes = receive->receipt.bytes;
+    if (bytes == 0) {
+        return;
+    }
+    if (receive->type == MPI_DATATYPE_NULL) {
+        memcpy(receive->buffer, packed, (size_t)bytes);
+        return;
+    }
+    ptc_status status = ptc_type_unpack(runtime, packed, bytes, receive->buffer, receive->type);
+    if (status != PTC_OK) {
+        receive->status = status;
+    }
+}
+
+static void pair(ptc_runtime *runtime, ptc_request *receive, ptc_header *packet,
+                 ptc_stream *stream) {
+    ptc_flow *flow = runtime->flows[packet->source];
+    receive->receipt = receipt_of(packet);
+    if (receive->receipt.bytes > receive->bytes) {
+        receive->status = PTC_FAIL(
+            &runtime->error, PTC_ERR_TRUNCATED,
+            "vertex %d sent %lld bytes with tag %d, but the receive has room for only %lld",
+            packet->source, (long long)receive->receipt.bytes, packet->tag,
+            (long long)receive->bytes);
+        receive->receipt.bytes = receive->bytes;
+    }
+    if (packet->kind == PTC_PACKET_EAGER) {
+        ptc_match_copy(runtime, receive, ptc_packet_body(packet));
+        ptc_flow_eager_taken(runtime, flow, packet->body_bytes);
+        ptc_request_finish_part(runtime, receive);
+        return;
+    }
+    ptc_request *send = ((ptc_announcement *)ptc_packet_body(packet))->send;
+    if (flow->peer == runtime->vertex) {
+        ptc_match_copy(runtime, receive, send->buffer);
+        ptc_request_finish_part(runtime, send);
+        ptc_request_finish_part(runtime, receive);
+        return;
+    }
+    if (!stream || packet->synchronous) {
+        receive->partner = send;
+        receive->unfinished++;
+        ptc_flow_enqueue(runtime, flow, receive, PTC_PACKET_ACCEPT);
+    }
+    if (stream) {
+        ptc_stream_start(runtime, stream, receive);
+    }
+}
+
+static ptc_request *oldest_receive(const ptc_list *posted, const ptc_header *packet) {
+    for (ptc_list *entry = posted->next; entry != posted; entry = entry->next) {
+        ptc_request *receive = PTC_LIST_ITEM(entry, ptc_request, entry);
+        if (fits(receive->envelope, packet)) {
+            return receive;
+        }
+    }
+    return NULL;
+}
+
+static void unpost(ptc_request *receive) {
+    ptc_list_remove(&receive->entry);
+    receive->posted = false;
+}
+
+void ptc_match_arrival(ptc_runtime *runtime, ptc_flow *flow, ptc_header *packet,
+                       ptc_stream *stream) {
+    ptc_request *receive = oldest_receive(&flow->posted, packet);
+    ptc_request *wildcard = oldest_receive(&runtime->posted_any, packet);
+    if (wildcard && (!receive || wildcard->serial < receive->serial)) {
+        receive = wildcard;
+    }
+    if (receive) {
+        unpost(receive);
+        pair(runtime, receive, packet, stream);
+        return;
+    }
+    ptc_message *message =
+        ptc_take(runtime, &runtime->buffers, (int64_t)sizeof *message + packet->body_bytes);
+    if (message) {
+        message->claimed = false;
+        message->stream = stream;
+        message->packet = *packet;
+        memcpy(message + 1, ptc_packet_body(packet), packet->body_bytes);
+        ptc_list_append(&flow->unexpected, &message->in_flow);
+        ptc_list_append(&runtime->unexpected, &message->in_arrival_order);
+        if (runtime->draining) {
+            ptc_match_shelter(runtime, message);
+        }
+    }
+}
+
+_Static_assert(offsetof(ptc_message, packet) + sizeof(ptc_header) == sizeof(ptc_message),
+               "a stored packet's body must follow its header");
+
+void ptc_match_shelter(ptc_runtime *runtime, ptc_message *message) {
+    ptc_stream *stream = message->stream;
+    if (stream && !stream->staging && runtime->flows[stream->source]->traffic.hops > 1) {
+        ptc_stream_start(runtime, stream, NULL);
+    }
+}
+
+static ptc_message *oldest_message(const ptc_runtime *runtime, ptc_envelope wanted) {
+    bool any = wanted.peer == PTC_ANY_VERTEX;
+    if (!any && !runtime->flows[wanted.peer]) {
+        return NULL;
+    }
+    const ptc_list *list = any ? &runtime->unexpected : &runtime->flows[wanted.peer]->unexpected;
+    for (ptc_list *entry = list->next; entry != list; entry = entry->next) {
+        ptc_message *message = any ? PTC_LIST_ITEM(entry, ptc_message, in_arrival_order)
+                                   : PTC_LIST_ITEM(entry, ptc_message, in_flow);
+        if (!message->claimed && fits(wanted, &message->packet)) {
+            return message;
+        }
+    }
+    return NULL;
+}
+
+void ptc_match_message(ptc_runtime *runtime, ptc_request *receive, ptc_message *message) {
+    ptc_list_remove(&message->in_flow);
+    ptc_list_remove(&message->in_arrival_order);
+    pair(runtime, receive, &message->packet, message->stream);
+    ptc_pool_give(&runtime->buffers, message);
+}
+
+void ptc_match_receive(ptc_runtime *runtime, ptc_request *receive) {
+    ptc_message *message = oldest_message(runtime, receive->envelope);
+    if (message) {
+        ptc_match_message(runtime, receive, message);
+        return;
+    }
+    ptc_vertex peer = receive->envelope.peer;
+    receive->serial = runtime->receive_serial++;
+    receive->posted = true;
+    ptc_list_append(peer == PTC_ANY_VERTEX ? &runtime->posted_any : &runtime->flows[peer]->posted,
+                    &receive->entry);
+}
+
+bool ptc_transfer_probe(ptc_runtime *runtime, ptc_envelope from, ptc_receipt *receipt,
+                        ptc_message **claimed) {
+    ptc_message *message = oldest_message(runtime, from);
+    if (!message) {
+        return false;
+    }
+    if (receipt) {
+        *receipt = receipt_of(&message->packet);
+    }
+    if (claimed) {
+        message->claimed = true;
+        *claimed = message;
+    }
+    return true;
+}
+
+bool ptc_transfer_cancel(ptc_runtime *runtime, ptc_request *request) {
+    if (!request->posted) {
+        return false;
+    }
+    unpost(request);
+    ptc_request_finish_part(runtime, request);
+    return true;
+}

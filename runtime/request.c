@@ -1,0 +1,97 @@
+/* The life of a request, from creation through completion to release. */
+#include "runtime_state.h"
+
+ptc_status ptc_request_create(ptc_runtime *runtime, ptc_request **request) {
+    ptc_request *fresh = ptc_take(runtime, &runtime->records, sizeof *fresh);
+    *request = fresh;
+    if (!fresh) {
+        return PTC_ERR_MEMORY;
+    }
+    /* Field by field: clearing the whole record shows in the latency of one hop. */
+    fresh->unfinished = 1;
+    fresh->status = PTC_OK;
+    fresh->released = fresh->posted = fresh->synchronous = fresh->offered = false;
+    fresh->receipt = (ptc_receipt){.source = PTC_NONE, .tag = PTC_ANY_TAG};
+    fresh->envelope = (ptc_envelope){0};
+    fresh->staging = NULL;
+    fresh->type = MPI_DATATYPE_NULL;
+    fresh->partner = NULL;
+    fresh->callback = NULL;
+    return PTC_OK;
+}
+
+void ptc_request_finish_part(ptc_runtime *runtime, ptc_request *request) {
+    if (--request->unfinished > 0) {
+        return;
+    }
+    if (request->staging) {
+        ptc_pool_give(&runtime->buffers, request->staging);
+    }
+    if (request->type != MPI_DATATYPE_NULL) {
+        MPI_Type_free(&request->type);
+    }
+    if (request->callback) {
+        ptc_list_append(&runtime->callbacks, &request->entry);
+    } else if (request->released) {
+        ptc_pool_give(&runtime->records, request);
+    }
+}
+
+void ptc_request_complete(ptc_runtime *runtime, ptc_request *request, ptc_status status) {
+    request->status = status;
+    ptc_request_finish_part(runtime, request);
+}
+
+bool ptc_request_done(const ptc_request *request) {
+    return request->unfinished == 0;
+}
+
+ptc_status ptc_request_result(const ptc_request *request, ptc_receipt *receipt) {
+    if (receipt) {
+        *receipt = request->receipt;
+    }
+    return request->status;
+}
+
+void ptc_request_release(ptc_runtime *runtime, ptc_request *request) {
+    request->released = true;
+    if (ptc_request_done(request)) {
+        ptc_pool_give(&runtime->records, request);
+    }
+}
+
+void ptc_request_then(ptc_runtime *runtime, ptc_request *request, ptc_callback *callback,
+                      void *context) {
+    request->callback = callback;
+    request->context = context;
+    if (ptc_request_done(request)) {
+        ptc_list_append(&runtime->callbacks, &request->entry);
+    }
+}
+
+void ptc_request_run_callback(ptc_runtime *runtime) {
+    ptc_request *request = PTC_LIST_ITEM(runtime->callbacks.next, ptc_request, entry);
+    ptc_list_remove(&request->entry);
+    request->callback(request->context, request->status, &request->receipt);
+    ptc_pool_give(&runtime->records, request);
+}
+
+ptc_status ptc_wait(ptc_runtime *runtime, ptc_request **request, ptc_receipt *receipt) {
+    if (!*request) {
+        return PTC_OK;
+    }
+    while (!ptc_request_done(*request)) {
+        PTC_TRY(ptc_progress_wait(runtime));
+    }
+    ptc_status status = ptc_request_result(*request, receipt);
+    ptc_pool_give(&runtime->records, *request);
+    *request = NULL;
+    return status;
+}
+
+ptc_status ptc_test(ptc_runtime *runtime, ptc_request **request, bool *done, ptc_receipt *receipt) {
+    *done = false;
+    PTC_TRY(ptc_progress(runtime));
+    *done = !*request || ptc_request_done(*request);
+    return *done ? ptc_wait(runtime, request, receipt) : PTC_OK;
+}

@@ -1,0 +1,243 @@
+/* The inside of a runtime, shared by the files of this folder only. */
+#ifndef PTC_RUNTIME_STATE_H
+#define PTC_RUNTIME_STATE_H
+
+#include "datatype.h"
+#include "emulator.h"
+#include "failure.h"
+#include "packet.h"
+#include "pool.h"
+#include "transfer.h"
+
+/* This node's end of a link. */
+typedef struct ptc_port {
+    int rank;
+    ptc_node far_end;  /* a machine node */
+    bool is_child;     /* in the drain's spanning tree */
+    ptc_header *inbox; /* of the standing receive */
+    int64_t messages, bytes;
+} ptc_port;
+
+/* Everything between this vertex and one peer. */
+typedef struct ptc_flow {
+    ptc_vertex peer;
+    int32_t port; /* of the first hop; PTC_NONE to itself */
+    ptc_peer_traffic traffic;
+    ptc_credits spent;   /* by this end */
+    ptc_credits owed;    /* to the other end */
+    ptc_list queued;     /* requests with a packet to send, in order */
+    ptc_list accepted;   /* sends that wait for room to stream */
+    ptc_list posted;     /* receives that name this peer */
+    ptc_list unexpected; /* messages from it */
+} ptc_flow;
+
+struct ptc_request {
+    ptc_list entry;     /* in at most one list at a time */
+    int32_t unfinished; /* parts; complete at 0 */
+    ptc_status status;
+    bool released, posted, synchronous, offered;
+    ptc_packet_kind next_packet; /* while queued; EAGER stands for any kind of envelope */
+    ptc_envelope envelope;
+    ptc_receipt receipt;
+    char *buffer;                  /* a send's packed bytes; a receive's own buffer */
+    int64_t bytes;                 /* to send, or room to receive */
+    char *staging;                 /* a send's packed copy */
+    MPI_Datatype type;             /* a receive's private copy; MPI_DATATYPE_NULL if dense */
+    uint64_t serial;               /* orders posted receives across lists */
+    ptc_request *partner;          /* on the other rank */
+    ptc_runtime *exchange_runtime; /* for the callbacks of an exchange's two halves */
+    ptc_callback *callback;
+    void *context;
+};
+
+/* One rank's part in moving a long message: its origin, a relay or its destination. */
+typedef struct ptc_stream {
+    struct ptc_stream *next_spare;
+    int32_t in_port, out_port; /* PTC_NONE at the origin and at the destination */
+    int in_tag, out_tag;
+    ptc_vertex source, target;
+    bool early;
+    int64_t bytes, chunk_bytes, chunk_count;
+    char *data;    /* NULL while the destination has nowhere to put it */
+    char *staging; /* what of `data` the stream owns */
+    int64_t slots; /* chunks that `data` holds */
+    struct ptc_chunk_window {
+        int64_t started, finished;
+        uint32_t finished_ahead; /* a bit for each chunk from `finished` on */
+    } in, out;
+    ptc_request *request;
+} ptc_stream;
+
+/* A message that has arrived and that no receive has taken. */
+struct ptc_message {
+    ptc_list in_flow, in_arrival_order;
+    bool claimed;       /* by a matched probe */
+    ptc_stream *stream; /* of an early message */
+    ptc_header packet;  /* its body follows */
+};
+
+typedef enum ptc_activity_kind {
+    PTC_PACKET_IN,
+    PTC_PACKET_OUT,
+    PTC_CHUNK_IN,
+    PTC_CHUNK_OUT,
+    PTC_FOREIGN_REQUEST
+} ptc_activity_kind;
+
+/* What an MPI request under way is for. */
+typedef struct ptc_activity {
+    ptc_activity_kind kind;
+    int32_t record;       /* in the trace, or PTC_NONE */
+    int64_t index;        /* of the port or chunk */
+    void *object;         /* the packet, the stream or the foreign MPI request */
+    ptc_request *request; /* the eager send that a packet completes */
+} ptc_activity;
+
+enum { PTC_KNOWN_TYPES = 4 };
+
+struct ptc_runtime {
+    MPI_Comm comm;
+    int rank, max_tag;
+    const ptc_embedding *embedding;
+    ptc_embedding *owned_embedding;
+    ptc_settings settings;
+    bool oversubscribed;
+    int closed;       /* every rank is in ptc_relay or ptc_runtime_destroy */
+    ptc_status fault; /* after one, every wait fails */
+    ptc_error error;
+
+    /* wiring.c */
+    const ptc_network *peers, *links;
+    ptc_node node;     /* in the machine */
+    ptc_node position; /* in `links` */
+    ptc_vertex vertex; /* in `peers` */
+    ptc_port *ports;
+    int32_t port_count, parent_port, child_count;
+    int32_t *distance, *shortest_port; /* by node of `links`; made when first needed */
+
+    /* progress.c. The arrays fill downward, and the standing receives are their last entries. */
+    MPI_Request *mpi_requests;
+    ptc_activity *activities;
+    int first_activity, activity_capacity;
+    int32_t idle_port; /* whose standing receive is yet to be renewed */
+    double patience_s; /* of the watchdog in this wait; 0: endless */
+    unsigned idle_calls;
+    ptc_list callbacks; /* complete requests whose callbacks are due */
+
+    /* flow.c, matching.c, stream.c */
+    ptc_flow **flows; /* by peer; made when first needed */
+    ptc_list posted_any, unexpected;
+    uint64_t receive_serial;
+    ptc_stream *spare_streams;
+    int next_stream_tag;
+
+    /* drain.c */
+    bool draining, has_verdict;
+    int64_t moving; /* streams that a drain must see through */
+    ptc_census own_census, children_census;
+    int32_t children_heard;
+    int64_t received_at_last_census;
+
+    ptc_pool buffers; /* payload */
+    ptc_pool records; /* requests, flows and streams */
+    struct {
+        MPI_Datatype type;
+        ptc_type_layout layout;
+    } known_types[PTC_KNOWN_TYPES];
+    int64_t types_seen;
+    ptc_hop_record *trace;
+    int64_t hops_traced;
+    void *extension;
+    void (*destroy_extension)(void *);
+};
+
+/* fault.c: failures from which a runtime does not recover. */
+void ptc_fault_mpi(ptc_runtime *runtime, int code);
+void ptc_fault_memory(ptc_runtime *runtime);
+void ptc_fault_stuck(ptc_runtime *runtime, ptc_status status);
+
+static inline void ptc_check_mpi(ptc_runtime *runtime, int code) {
+    if (code != MPI_SUCCESS) {
+        ptc_fault_mpi(runtime, code);
+    }
+}
+
+static inline void *ptc_take(ptc_runtime *runtime, ptc_pool *pool, int64_t bytes) {
+    void *memory = ptc_pool_take(pool, bytes);
+    if (!memory) {
+        ptc_fault_memory(runtime);
+    }
+    return memory;
+}
+
+/* wiring.c */
+ptc_status ptc_wiring_create(ptc_runtime *runtime);
+void ptc_wiring_destroy(ptc_runtime *runtime);
+/* Where a packet leaves this node, and how long this vertex's route to a peer is. Both give
+ * PTC_NONE if there is no way. */
+int32_t ptc_wiring_port(ptc_runtime *runtime, ptc_vertex source, ptc_vertex target);
+int32_t ptc_wiring_hops(ptc_runtime *runtime, ptc_vertex peer);
+
+/* progress.c */
+ptc_status ptc_progress_create(ptc_runtime *runtime);
+void ptc_progress_start(ptc_runtime *runtime);
+void ptc_progress_destroy(ptc_runtime *runtime);
+/* Returns where to put the MPI request, or NULL after a fault. */
+MPI_Request *ptc_progress_add(ptc_runtime *runtime, ptc_activity activity);
+/* Whether waits poll rather than block in MPI. The same on every rank. */
+bool ptc_progress_polls(const ptc_runtime *runtime);
+
+/* packet.c */
+ptc_header *ptc_packet_create(ptc_runtime *runtime, ptc_header header, const void *body);
+/* Takes the packet over. A part of `request`, if there is one, finishes when it has left. */
+void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc_request *request);
+void ptc_packet_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet);
+
+/* flow.c */
+ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer);
+void ptc_flow_enqueue(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request,
+                      ptc_packet_kind kind);
+void ptc_flow_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet);
+void ptc_flow_eager_taken(ptc_runtime *runtime, ptc_flow *flow, int64_t bytes);
+void ptc_flow_stream_sent(ptc_runtime *runtime, ptc_flow *flow, bool early);
+void ptc_flow_stream_taken(ptc_runtime *runtime, ptc_flow *flow, bool early);
+
+/* NULL, with the reason in runtime->error, if the peer is out of reach. */
+static inline ptc_flow *ptc_flow_with(ptc_runtime *runtime, ptc_vertex peer) {
+    return runtime->flows[peer] ? runtime->flows[peer] : ptc_flow_create(runtime, peer);
+}
+
+/* matching.c */
+void ptc_match_arrival(ptc_runtime *runtime, ptc_flow *flow, ptc_header *packet,
+                       ptc_stream *stream);
+void ptc_match_receive(ptc_runtime *runtime, ptc_request *receive);
+void ptc_match_message(ptc_runtime *runtime, ptc_request *receive, ptc_message *message);
+/* Takes an early message that nothing has matched out of its relays, into memory here. */
+void ptc_match_shelter(ptc_runtime *runtime, ptc_message *message);
+/* Copies as much of a matched message as the receive has room for. */
+void ptc_match_copy(ptc_runtime *runtime, ptc_request *receive, const void *packed);
+
+/* stream.c. Opening one rewrites the packet's stream tag for the next hop. */
+ptc_stream *ptc_stream_open(ptc_runtime *runtime, ptc_header *packet, int32_t in_port,
+                            int32_t out_port);
+/* Sets it going: for a send, for a receive, or with NULL into memory of its own. */
+void ptc_stream_start(ptc_runtime *runtime, ptc_stream *stream, ptc_request *request);
+void ptc_stream_chunk_moved(ptc_runtime *runtime, const ptc_activity *activity);
+
+/* request.c */
+void ptc_request_finish_part(ptc_runtime *runtime, ptc_request *request);
+void ptc_request_run_callback(ptc_runtime *runtime);
+
+/* drain.c */
+void ptc_drain_arrived(ptc_runtime *runtime, ptc_header *packet);
+
+/* traffic.c: returns the record, or PTC_NONE if the trace is full. */
+int32_t ptc_trace_hop(ptc_runtime *runtime, int32_t port, ptc_vertex source, ptc_vertex target,
+                      int64_t bytes);
+
+/* transfer.c: the checks of a send or receive, without starting it. */
+ptc_status ptc_transfer_check(ptc_runtime *runtime, const void *buffer, int64_t count,
+                              MPI_Datatype type, ptc_envelope envelope, bool receiving,
+                              ptc_type_layout *layout);
+
+#endif

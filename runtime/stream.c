@@ -1,0 +1,155 @@
+/* Moving a long message in chunks. Each relay has a ring of buffers for the message alone, and a
+ * chunk's synchronous send completes only when the next node has room for it. So a message that
+ * stalls holds up no other, and the pressure reaches back to its sender hop by hop. */
+#include "runtime_state.h"
+
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static ptc_stream *take_stream(ptc_runtime *runtime) {
+    ptc_stream *stream = runtime->spare_streams;
+    if (stream) {
+        runtime->spare_streams = stream->next_spare;
+        return stream;
+    }
+    if (runtime->next_stream_tag == runtime->max_tag) {
+        runtime->fault =
+            PTC_FAIL(&runtime->error, PTC_ERR_SYSTEM,
+                     "more long messages cross node %d at once than MPI has tags", runtime->node);
+        return NULL;
+    }
+    stream = ptc_take(runtime, &runtime->records, sizeof *stream);
+    if (stream) {
+        stream->out_tag = runtime->next_stream_tag++;
+    }
+    return stream;
+}
+
+ptc_stream *ptc_stream_open(ptc_runtime *runtime, ptc_header *packet, int32_t in_port,
+                            int32_t out_port) {
+    ptc_stream *stream = take_stream(runtime);
+    if (!stream) {
+        return NULL;
+    }
+    ptc_announcement *announcement = ptc_packet_body(packet);
+    int64_t bytes = announcement->bytes;
+    int64_t chunk_bytes = least(announcement->chunk_bytes, bytes);
+    *stream = (ptc_stream){.in_port = in_port,
+                           .out_port = out_port,
+                           .in_tag = (int)announcement->stream_tag,
+                           .out_tag = stream->out_tag,
+                           .source = packet->source,
+                           .target = packet->target,
+                           .early = packet->kind == PTC_PACKET_EARLY,
+                           .bytes = bytes,
+                           .chunk_bytes = chunk_bytes,
+                           .chunk_count = bytes == 0 ? 0 : (bytes - 1) / chunk_bytes + 1};
+    stream->slots = stream->chunk_count;
+    if (in_port != PTC_NONE && out_port != PTC_NONE && !runtime->settings.store_and_forward) {
+        stream->slots = least(stream->chunk_count, PTC_RELAY_CHUNKS);
+    }
+    announcement->stream_tag = stream->out_tag;
+    return stream;
+}
+
+/* With no relay on its route, a send that nothing matches is in nobody's way. */
+static bool holds_up_drain(const ptc_runtime *runtime, const ptc_stream *stream) {
+    return stream->in_port != PTC_NONE || runtime->flows[stream->target]->traffic.hops > 1;
+}
+
+static void move_chunk(ptc_runtime *runtime, ptc_stream *stream, ptc_activity_kind kind,
+                       int64_t chunk) {
+    char *data = stream->data + chunk % stream->slots * stream->chunk_bytes;
+    int bytes = (int)least(stream->chunk_bytes, stream->bytes - chunk * stream->chunk_bytes);
+    ptc_activity activity = {.kind = kind, .record = PTC_NONE, .index = chunk, .object = stream};
+    if (runtime->trace && kind == PTC_CHUNK_OUT) {
+        activity.record =
+            ptc_trace_hop(runtime, stream->out_port, stream->source, stream->target, bytes);
+    }
+    MPI_Request *slot = ptc_progress_add(runtime, activity);
+    if (slot && kind == PTC_CHUNK_OUT) {
+        ptc_check_mpi(runtime,
+                      MPI_Issend(data, bytes, MPI_BYTE, runtime->ports[stream->out_port].rank,
+                                 stream->out_tag, runtime->comm, slot));
+    } else if (slot) {
+        ptc_check_mpi(runtime,
+                      MPI_Irecv(data, bytes, MPI_BYTE, runtime->ports[stream->in_port].rank,
+                                stream->in_tag, runtime->comm, slot));
+    }
+}
+
+static void close_stream(ptc_runtime *runtime, ptc_stream *stream) {
+    ptc_stream closed = *stream;
+    stream->next_spare = runtime->spare_streams;
+    runtime->spare_streams = stream;
+    if (closed.out_port == PTC_NONE) {
+        if (closed.staging) {
+            ptc_match_copy(runtime, closed.request, closed.staging);
+        }
+        ptc_flow_stream_taken(runtime, runtime->flows[closed.source], closed.early);
+    } else if (closed.in_port == PTC_NONE) {
+        ptc_flow_stream_sent(runtime, runtime->flows[closed.target], closed.early);
+    }
+    ptc_pool_give(&runtime->buffers, closed.staging);
+    if (closed.request) {
+        ptc_request_finish_part(runtime, closed.request);
+    }
+}
+
+static void advance(ptc_runtime *runtime, ptc_stream *stream) {
+    bool sends = stream->out_port != PTC_NONE;
+    int64_t count = stream->chunk_count;
+    if (sends && (stream->in.finished == count || !runtime->settings.store_and_forward)) {
+        int64_t limit = least(stream->in.finished, stream->out.finished + PTC_CHUNKS_IN_FLIGHT);
+        while (stream->out.started < limit) {
+            move_chunk(runtime, stream, PTC_CHUNK_OUT, stream->out.started++);
+        }
+    }
+    int64_t room = sends ? least(count, stream->out.finished + stream->slots) : count;
+    while (stream->in.started < least(room, stream->in.finished + PTC_RELAY_CHUNKS)) {
+        move_chunk(runtime, stream, PTC_CHUNK_IN, stream->in.started++);
+    }
+    if ((sends ? stream->out.finished : stream->in.finished) == count) {
+        runtime->moving -= holds_up_drain(runtime, stream);
+        if (sends || stream->request) {
+            close_stream(runtime, stream);
+        }
+    }
+}
+
+void ptc_stream_start(ptc_runtime *runtime, ptc_stream *stream, ptc_request *request) {
+    stream->request = request;
+    if (stream->staging) {
+        /* A drain has already taken it off the network. */
+        if (stream->in.finished == stream->chunk_count) {
+            close_stream(runtime, stream);
+        }
+        return;
+    }
+    if (stream->in_port == PTC_NONE) {
+        stream->in.started = stream->in.finished = stream->chunk_count;
+    }
+    if (request && request->type == MPI_DATATYPE_NULL && request->bytes >= stream->bytes) {
+        stream->data = request->buffer;
+    } else {
+        int64_t bytes = least(stream->bytes, stream->slots * stream->chunk_bytes);
+        stream->data = stream->staging = ptc_take(runtime, &runtime->buffers, bytes);
+        if (!stream->data) {
+            return;
+        }
+    }
+    runtime->moving += holds_up_drain(runtime, stream);
+    advance(runtime, stream);
+}
+
+void ptc_stream_chunk_moved(ptc_runtime *runtime, const ptc_activity *activity) {
+    ptc_stream *stream = activity->object;
+    struct ptc_chunk_window *window = activity->kind == PTC_CHUNK_IN ? &stream->in : &stream->out;
+    /* MPI matches chunks in order but may complete them in any. */
+    window->finished_ahead |= 1U << (activity->index - window->finished);
+    for (; window->finished_ahead & 1; window->finished_ahead >>= 1) {
+        window->finished++;
+    }
+    advance(runtime, stream);
+}

@@ -1,0 +1,176 @@
+/* This rank's place in the network: its links, and which of them a packet takes next. */
+#include "runtime_state.h"
+
+#include <stdlib.h>
+
+static bool is_routed(const ptc_runtime *runtime) {
+    return runtime->settings.mode == PTC_MODE_ROUTED;
+}
+
+static ptc_node position_of(const ptc_runtime *runtime, ptc_vertex peer) {
+    return is_routed(runtime) ? runtime->embedding->placement[peer] : peer;
+}
+
+static ptc_node machine_node_at(const ptc_runtime *runtime, ptc_node position) {
+    return runtime->settings.mode == PTC_MODE_DIRECT ? runtime->embedding->placement[position]
+                                                     : position;
+}
+
+int ptc_runtime_rank_of(const ptc_runtime *runtime, ptc_vertex peer) {
+    return runtime->settings.node_ranks[machine_node_at(runtime, position_of(runtime, peer))];
+}
+
+static ptc_node position_beyond(const ptc_runtime *runtime, int32_t port) {
+    return runtime->links->arc_head[runtime->links->first_arc[runtime->position] + port];
+}
+
+static int32_t port_of_arc(const ptc_runtime *runtime, ptc_arc arc) {
+    return arc - runtime->links->first_arc[runtime->position];
+}
+
+static void find_own_place(ptc_runtime *runtime) {
+    const ptc_embedding *embedding = runtime->embedding;
+    ptc_mode mode = runtime->settings.mode;
+    runtime->peers = mode == PTC_MODE_NATIVE ? embedding->machine : embedding->guest;
+    runtime->links = mode == PTC_MODE_DIRECT ? embedding->guest : embedding->machine;
+    runtime->node = runtime->position = runtime->vertex = PTC_NONE;
+    for (ptc_node node = 0; node < embedding->machine->node_count; node++) {
+        if (runtime->settings.node_ranks[node] == runtime->rank) {
+            runtime->node = node;
+        }
+    }
+    if (runtime->node != PTC_NONE && !embedding->machine->dead[runtime->node]) {
+        runtime->vertex =
+            mode == PTC_MODE_NATIVE ? runtime->node : embedding->occupant[runtime->node];
+        runtime->position = mode == PTC_MODE_DIRECT ? runtime->vertex : runtime->node;
+    }
+}
+
+/* Faults can leave several pieces, so each has a tree of its own, rooted at its lowest node. */
+static ptc_status join_spanning_tree(ptc_runtime *runtime) {
+    const ptc_network *links = runtime->links;
+    int32_t *distance = calloc(2 * (size_t)links->node_count, sizeof *distance);
+    if (!distance) {
+        return PTC_FAIL_MEMORY(&runtime->error);
+    }
+    ptc_node *order = distance + links->node_count;
+    ptc_network_distances(links, runtime->position, distance, order);
+    ptc_node root = 0;
+    while (distance[root] == PTC_NONE) {
+        root++;
+    }
+    ptc_network_distances(links, root, distance, order);
+    if (runtime->position != root) {
+        runtime->parent_port =
+            port_of_arc(runtime, ptc_network_next_arc(links, distance, runtime->position, root));
+    }
+    for (int32_t port = 0; port < runtime->port_count; port++) {
+        ptc_node far = position_beyond(runtime, port);
+        runtime->ports[port].is_child =
+            far != root &&
+            links->arc_head[ptc_network_next_arc(links, distance, far, root)] == runtime->position;
+        runtime->child_count += runtime->ports[port].is_child;
+    }
+    free(distance);
+    return PTC_OK;
+}
+
+ptc_status ptc_wiring_create(ptc_runtime *runtime) {
+    find_own_place(runtime);
+    runtime->parent_port = PTC_NONE;
+    int32_t degree =
+        runtime->position == PTC_NONE ? 0 : ptc_network_degree(runtime->links, runtime->position);
+    if (degree == 0) {
+        return PTC_OK;
+    }
+    runtime->ports = calloc((size_t)degree, sizeof *runtime->ports);
+    if (!runtime->ports) {
+        return PTC_FAIL_MEMORY(&runtime->error);
+    }
+    runtime->port_count = degree;
+    for (int32_t port = 0; port < degree; port++) {
+        ptc_node far_end = machine_node_at(runtime, position_beyond(runtime, port));
+        runtime->ports[port].far_end = far_end;
+        runtime->ports[port].rank = runtime->settings.node_ranks[far_end];
+    }
+    return join_spanning_tree(runtime);
+}
+
+void ptc_wiring_destroy(ptc_runtime *runtime) {
+    free(runtime->ports);
+    free(runtime->distance);
+}
+
+/* A search from each neighbour, rather than from each target, keeps this linear in the nodes. */
+static bool know_shortest_paths(ptc_runtime *runtime) {
+    if (runtime->distance) {
+        return true;
+    }
+    const ptc_network *links = runtime->links;
+    int32_t count = links->node_count;
+    int32_t *own = calloc(2 * (size_t)count, sizeof *own);
+    int32_t *theirs = calloc(2 * (size_t)count, sizeof *theirs);
+    if (!own || !theirs) {
+        free(own);
+        free(theirs);
+        ptc_fault_memory(runtime);
+        return false;
+    }
+    int32_t *best = own + count;
+    ptc_node here = runtime->position;
+    ptc_network_distances(links, here, own, theirs + count);
+    for (ptc_node target = 0; target < count; target++) {
+        best[target] = PTC_NONE;
+    }
+    for (int32_t port = 0; port < runtime->port_count; port++) {
+        ptc_node far = position_beyond(runtime, port);
+        ptc_network_distances(links, far, theirs, theirs + count);
+        for (ptc_node target = 0; target < count; target++) {
+            if (theirs[target] < own[target] &&
+                (best[target] == PTC_NONE ||
+                 ptc_hop_preference(here, far, target) <
+                     ptc_hop_preference(here, position_beyond(runtime, best[target]), target))) {
+                best[target] = port;
+            }
+        }
+    }
+    free(theirs);
+    runtime->distance = own;
+    runtime->shortest_port = best;
+    return true;
+}
+
+static ptc_node next_on_route(const ptc_runtime *runtime, ptc_link edge, bool forward) {
+    const ptc_node *at = runtime->embedding->route_nodes + runtime->embedding->route_start[edge];
+    while (*at != runtime->position) {
+        at++;
+    }
+    return forward ? at[1] : at[-1];
+}
+
+int32_t ptc_wiring_port(ptc_runtime *runtime, ptc_vertex source, ptc_vertex target) {
+    ptc_arc arc = ptc_network_arc(runtime->peers, source, target);
+    if (arc == PTC_NONE) {
+        return know_shortest_paths(runtime) ? runtime->shortest_port[position_of(runtime, target)]
+                                            : PTC_NONE;
+    }
+    if (is_routed(runtime)) {
+        ptc_node next = next_on_route(runtime, runtime->peers->arc_link[arc], source < target);
+        arc = ptc_network_arc(runtime->links, runtime->position, next);
+    }
+    return port_of_arc(runtime, arc);
+}
+
+int32_t ptc_wiring_hops(ptc_runtime *runtime, ptc_vertex peer) {
+    if (peer == runtime->vertex) {
+        return 0;
+    }
+    ptc_arc arc = ptc_network_arc(runtime->peers, runtime->vertex, peer);
+    if (arc == PTC_NONE) {
+        return know_shortest_paths(runtime) ? runtime->distance[position_of(runtime, peer)]
+                                            : PTC_NONE;
+    }
+    return is_routed(runtime)
+               ? ptc_embedding_hops(runtime->embedding, runtime->peers->arc_link[arc])
+               : 1;
+}
