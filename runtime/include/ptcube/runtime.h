@@ -80,9 +80,9 @@ PTC_API ptc_status ptc_test(ptc_runtime *runtime, ptc_request **request, bool *d
 /* Collective over all ranks. Relays until every rank has called it and no relay holds anything,
  * after which blocking MPI calls are safe. */
 PTC_API ptc_status ptc_drain(ptc_runtime *runtime);
-/* For a rank with no vertex: relays, through any number of ptc_drain calls elsewhere, until the
- * others call ptc_runtime_destroy. Call that next. A program whose vertices use MPI's collectives
- * on the whole communicator has such ranks call ptc_drain instead. */
+/* For a rank with no vertex, or no more to do: relays, through any number of ptc_drain calls
+ * elsewhere, until every rank is here or in ptc_runtime_destroy. Call that next. A program that
+ * uses MPI's collectives on the whole communicator has such ranks call ptc_drain instead. */
 PTC_API ptc_status ptc_relay(ptc_runtime *runtime);
 
 /* The links of this rank's node, and the payload sent over each since the runtime was made,
