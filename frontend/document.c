@@ -5,11 +5,10 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 json_t *ptc_document_create(void) {
-    return json_pack("{s:i}", "format_version", PTC_DOCUMENT_VERSION);
+    return json_pack("{s:i}", "format_version", PTC_FORMAT_VERSION);
 }
 
 static ptc_status fail_to_pack(const json_error_t *cause, ptc_error *error) {
@@ -47,24 +46,6 @@ ptc_status ptc_document_note(json_t *document, ptc_error *error, const char *for
     vsnprintf(sentence, sizeof sentence, format, arguments);
     va_end(arguments);
     return ptc_document_append(document, "notes", error, "o", ptc_json_text(sentence));
-}
-
-json_t *ptc_json_text(const char *text) {
-    json_t *string = json_string(text);
-    if (string || !text) {
-        return string;
-    }
-    char *spelled = malloc(4 * strlen(text) + 1);
-    if (!spelled) {
-        return NULL;
-    }
-    size_t used = 0;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        used += (size_t)snprintf(spelled + used, 5, *at < 128 ? "%c" : "\\x%02x", *at);
-    }
-    string = json_stringn(spelled, used);
-    free(spelled);
-    return string;
 }
 
 json_t *ptc_json_real(double value) {

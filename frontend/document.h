@@ -1,12 +1,10 @@
 /* Building and reading the JSON documents that commands print. Functions that return a json_t
- * return NULL without memory, which json_pack's "o" and json_object_set_new pass on. */
+ * return NULL without memory, which json_pack's "o" and json_object_set_new pass on. Users'
+ * text, such as a path, goes through ptc_json_text. */
 #ifndef PTC_DOCUMENT_H
 #define PTC_DOCUMENT_H
 
-#include <jansson.h>
-#include <ptcube/base.h>
-
-enum { PTC_DOCUMENT_VERSION = 1 };
+#include "files.h"
 
 /* An object that holds format_version. */
 json_t *ptc_document_create(void);
@@ -21,8 +19,6 @@ ptc_status ptc_document_append(json_t *object, const char *key, ptc_error *error
 ptc_status ptc_document_note(json_t *document, ptc_error *error, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* For users' text, such as a path: if it is not UTF-8, bytes above 127 are spelled \xNN. */
-json_t *ptc_json_text(const char *text);
 /* null for NaN and the infinities, which JSON lacks. */
 json_t *ptc_json_real(double value);
 json_t *ptc_json_integers(const int32_t *values, size_t count);

@@ -34,7 +34,8 @@ typedef struct ptc_table {
     bool sideways; /* one line a column, for few rows of many values */
 } ptc_table;
 
-/* The strings of the document's "notes" follow the tables; with CSV they go to standard error. */
+/* The strings of the document's "notes" follow the tables. With CSV they go to standard error,
+ * unless "complete" is false. */
 typedef struct ptc_view {
     const json_t *document;
     const ptc_table *tables;

@@ -1,0 +1,22 @@
+# Every command_NAME.c is a row of the command table in main.c.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} command_*.c)
+list(TRANSFORM commands REPLACE "^command_(.*)\\.c$" "COMMAND(\\1)\n")
+string(JOIN "" rows ${commands})
+file(CONFIGURE OUTPUT command_rows.inc CONTENT "${rows}")
+
+set(layers ptc_frontend)
+foreach(layer ptc_runtime ptc_collectives ptc_bench)
+  if(TARGET ${layer})
+    list(PREPEND layers ${layer})
+  endif()
+endforeach()
+ptcube_add_layer(cli USES ${layers} EXCEPT main.c)
+
+# The target `ptcube` is left for the library.
+add_executable(ptcube_command main.c)
+set_target_properties(ptcube_command PROPERTIES OUTPUT_NAME ptcube)
+target_include_directories(ptcube_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(ptcube_command PRIVATE ptc_cli)
+# ptcube calls no MPI function, so it need not load the MPI library.
+target_link_options(ptcube_command PRIVATE LINKER:--as-needed)
+install(TARGETS ptcube_command)

@@ -1,0 +1,75 @@
+#include "output.h"
+
+#include "cells.h"
+#include "failure.h"
+#include "files.h"
+#include "messages.h"
+#include "values.h"
+
+#include <string.h>
+#include <strings.h>
+
+static ptc_status render_json(FILE *stream, const void *view, ptc_error *error) {
+    const ptc_view *shown = view;
+    /* Fifteen digits, so that 2.2 does not come out as 2.2000000000000002. */
+    int failed = json_dumpf(shown->document, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    fputc('\n', stream);
+    return failed && !ferror(stream) ? PTC_FAIL_MEMORY(error) : PTC_OK;
+}
+
+static const struct {
+    const char *name; /* and the ending of a file's name */
+    ptc_content_writer *render;
+} formats[] = {[PTC_FORMAT_TABLE] = {"table", ptc_render_table},
+               [PTC_FORMAT_CSV] = {"csv", ptc_render_csv},
+               [PTC_FORMAT_JSON] = {"json", render_json}};
+
+ptc_status ptc_output_set_format(ptc_output *output, const char *name, ptc_error *error) {
+    size_t row = 0;
+    PTC_TRY(ptc_parse_name(name, "format", PTC_NAMES(formats), &row, error));
+    output->format = (ptc_format)row;
+    output->format_given = true;
+    return PTC_OK;
+}
+
+ptc_status ptc_output_set_path(ptc_output *output, const char *path, ptc_error *error) {
+    if (!*path) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "the name is empty; give a file, or - for none");
+    }
+    output->path = strcmp(path, "-") == 0 ? NULL : path;
+    const char *dot = strrchr(path, '.');
+    for (size_t row = 0; dot && !output->format_given && row < PTC_LENGTH(formats); row++) {
+        if (strcasecmp(dot + 1, formats[row].name) == 0) {
+            output->format = (ptc_format)row;
+        }
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_output_check(const ptc_output *output, ptc_error *error) {
+    return ptc_file_check_writable(output->path, error);
+}
+
+ptc_status ptc_output_stream(const char *path, ptc_content_writer *writer, const void *content,
+                             ptc_error *error) {
+    ptc_file_writer file;
+    PTC_TRY(ptc_file_create(path, &file, error));
+    ptc_status status = writer(file.stream, content, error);
+    if (status != PTC_OK) {
+        ptc_file_discard(&file);
+        return status;
+    }
+    return ptc_file_commit(&file, error);
+}
+
+ptc_status ptc_output_write(const ptc_output *output, const ptc_view *view, ptc_error *error) {
+    PTC_TRY(ptc_output_stream(output->path, formats[output->format].render, view, error));
+    const json_t *notes = json_object_get(view->document, "notes");
+    bool is_snapshot = json_is_false(json_object_get(view->document, "complete"));
+    if (output->format == PTC_FORMAT_CSV && !is_snapshot) {
+        for (size_t i = 0; i < json_array_size(notes); i++) {
+            ptc_warn("note", "%s", json_string_value(json_array_get(notes, i)));
+        }
+    }
+    return PTC_OK;
+}
