@@ -1,0 +1,24 @@
+/* Starting the benchmark under SimGrid. */
+#ifndef PTC_SIMULATOR_H
+#define PTC_SIMULATOR_H
+
+#include "command_line.h"
+#include "cost_model.h"
+#include "network.h"
+
+enum { PTC_MAX_SIMULATED_NODES = 10240 };
+
+typedef struct ptc_simulation {
+    const ptc_network *machine;
+    const ptc_network *guest; /* NULL unless the `direct` variant runs: it doubles the platform */
+    ptc_link_figures figures;
+    bool force;   /* allow more than PTC_MAX_SIMULATED_NODES */
+    bool dry_run; /* print the command, and keep the files that it names */
+} ptc_simulation;
+
+/* Becomes smpirun, with one rank of the benchmark a node. `arguments` are the benchmark's, without
+ * its name. Leaves no file behind. Without SimGrid it says what to install. */
+ptc_status ptc_simulation_start(const ptc_simulation *simulation, const ptc_command_line *arguments,
+                                ptc_error *error);
+
+#endif
