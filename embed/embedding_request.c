@@ -1,9 +1,11 @@
 /* From what the user typed to an embedding: defaults, names and files. */
+#include "embedding_file.h"
 #include "failure.h"
 #include "methods.h"
 #include "petersen.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 static ptc_status create_default_guest(const ptc_network *machine, ptc_network **guest,
                                        ptc_error *error) {
@@ -18,7 +20,7 @@ static ptc_status create_default_guest(const ptc_network *machine, ptc_network *
     return ptc_guest_create(spec, guest, error);
 }
 
-ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_network **machine,
+static ptc_status create_networks(const ptc_embedding_request *request, ptc_network **machine,
                                   ptc_network **guest, ptc_error *error) {
     PTC_TRY(ptc_machine_create(request->machine ? request->machine : "pt:2x2", request->failures,
                                machine, error));
@@ -31,28 +33,72 @@ ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_netw
     return status;
 }
 
+static bool names_a_file(const ptc_embedding_request *request) {
+    return request->embedding && !ptc_method_find(request->embedding);
+}
+
+static ptc_status load_file(const ptc_embedding_request *request, ptc_embedding **embedding,
+                            ptc_error *error) {
+    if (access(request->embedding, F_OK) == 0) {
+        return ptc_embedding_load(request, embedding, error);
+    }
+    char names[256] = "";
+    int length = 0;
+    for (const ptc_method *const *method = ptc_methods; *method; method++) {
+        length += sprintf(names + length, "%s, ", (*method)->name);
+    }
+    return PTC_FAIL(error, PTC_ERR_INPUT,
+                    "'%s' is no known embedding and no file; use %sor the path of a saved one",
+                    request->embedding, names);
+}
+
+ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_network **machine,
+                                  ptc_network **guest, ptc_error *error) {
+    if (!names_a_file(request)) {
+        return create_networks(request, machine, guest, error);
+    }
+    ptc_embedding *saved = NULL;
+    PTC_TRY(load_file(request, &saved, error));
+    *machine = saved->machine;
+    *guest = saved->guest;
+    saved->machine = saved->guest = NULL;
+    ptc_embedding_destroy(saved);
+    return PTC_OK;
+}
+
+static const ptc_method *choose_method(const char *name, const ptc_network *machine,
+                                       const ptc_network *guest) {
+    if (name) {
+        return ptc_method_find(name);
+    }
+    return ptc_method_applies(&ptc_paper_method, machine, guest, NULL) == PTC_OK
+               ? &ptc_paper_method
+               : &ptc_tuned_method;
+}
+
+static ptc_status apply_method(const ptc_method *method, const ptc_tuning *tuning,
+                               ptc_embedding *embedding, ptc_error *error) {
+    PTC_TRY(ptc_method_place(method, embedding->machine, embedding->guest, embedding->placement,
+                             error));
+    PTC_TRY(method->build(embedding, tuning ? tuning : &PTC_TUNING_DEFAULT, error));
+    return ptc_embedding_settle(embedding, error);
+}
+
 ptc_status ptc_embedding_build(const ptc_embedding_request *request, ptc_embedding **embedding,
                                ptc_error *error) {
-    const ptc_method *method = ptc_method_find(request->embedding ? request->embedding : "paper");
-    if (!method) {
-        return PTC_FAIL(error, PTC_ERR_INPUT, "unknown embedding '%s'", request->embedding);
+    *embedding = NULL;
+    if (names_a_file(request)) {
+        return load_file(request, embedding, error);
     }
     ptc_network *machine = NULL;
     ptc_network *guest = NULL;
-    ptc_embedding *made = NULL;
-    PTC_TRY(ptc_embedding_networks(request, &machine, &guest, error));
-    PTC_TRY(ptc_embedding_create(method->name, machine, guest, &made, error));
-    ptc_status status = ptc_method_place(method, machine, guest, made->placement, error);
-    if (status == PTC_OK) {
-        status = method->build(made, request->tuning, error);
-    }
-    if (status == PTC_OK) {
-        status = ptc_embedding_settle(made, error);
-    }
+    PTC_TRY(create_networks(request, &machine, &guest, error));
+    const ptc_method *method = choose_method(request->embedding, machine, guest);
+    PTC_TRY(ptc_embedding_create(method->name, machine, guest, embedding, error));
+    ptc_status status = apply_method(method, request->tuning, *embedding, error);
     if (status != PTC_OK) {
-        ptc_embedding_destroy(made);
-        made = NULL;
+        ptc_embedding_destroy(*embedding);
+        *embedding = NULL;
     }
-    *embedding = made;
     return status;
 }

@@ -1,11 +1,13 @@
 #include "failure.h"
 #include "files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MAX_LINE_BYTES = 1 << 20, MAX_QUOTED_BYTES = 60 };
 
@@ -44,6 +46,21 @@ ptc_status ptc_file_open_text(const char *path, const char *what, FILE **stream,
     }
     *stream = file;
     return PTC_OK;
+}
+
+int ptc_file_peek(const char *path) {
+    struct stat status;
+    FILE *stream = NULL;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        ptc_file_open_text(path, "file", &stream, NULL) != PTC_OK) {
+        return EOF;
+    }
+    int first = getc(stream);
+    while (isspace(first)) {
+        first = getc(stream);
+    }
+    fclose(stream);
+    return first;
 }
 
 /* Fills `text` up to the line's end and returns what stopped it: '\n', EOF, a zero byte, or any

@@ -29,6 +29,10 @@ void ptc_file_discard(ptc_file_writer *writer);
 /* Opens a file past its byte-order mark, if it has one. */
 ptc_status ptc_file_open_text(const char *path, const char *what, FILE **stream, ptc_error *error);
 
+/* The first character of a regular file that is not white space, to tell formats apart. EOF if
+ * there is none, and for a pipe, which can be read only once. */
+int ptc_file_peek(const char *path);
+
 typedef struct ptc_line {
     const char *path;
     int64_t number; /* from 1, blank lines included */

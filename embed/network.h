@@ -14,8 +14,7 @@ enum {
     PTC_MAX_PARAMETERS = 24,
     PTC_LABEL_CAPACITY = 128,
     PTC_MAX_NODES = 1 << 22,
-    PTC_MAX_LINKS = 1 << 25,
-    PTC_MAX_GUEST_DEGREE = 4096
+    PTC_MAX_LINKS = 1 << 25
 };
 
 typedef enum ptc_network_kind {

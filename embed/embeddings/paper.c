@@ -1,7 +1,7 @@
 /* Seo et al.'s embedding of Hyper Petersen into PT(n,n) (Theorem 1) and PT(2n,n) (Theorem 2). The
  * even bits of u form x and the odd bits y. An edge runs from its lower coordinate to its higher,
  * never around the wrap. */
-#include "allocate.h"
+#include "balanced_routes.h"
 #include "failure.h"
 #include "fields.h"
 #include "methods.h"
@@ -70,7 +70,7 @@ static ptc_status build(ptc_embedding *embedding, const ptc_tuning *tuning, ptc_
     for (ptc_link edge = 0; edge < embedding->guest->link_count; edge++) {
         walk(embedding, edge, embedding->route_nodes + start[edge]);
     }
-    return ptc_embedding_check_routes(embedding, error);
+    return ptc_embedding_repair_routes(embedding, error);
 }
 
 const ptc_method ptc_paper_method = {

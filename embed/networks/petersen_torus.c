@@ -51,6 +51,21 @@ static void write_label(const ptc_network *network, ptc_node node, char label[PT
     snprintf(label, PTC_LABEL_CAPACITY, "(%d,%d,%d)", at.x, at.y, at.p);
 }
 
+/* One colouring of a module and its ports that fits every module, so that PT of any size has four
+ * rounds, the fewest possible. A row has the links inside the module, then the external one. */
+static int32_t round_of(const ptc_network *network, ptc_node lower, ptc_node higher) {
+    static const uint8_t colours[PTC_PETERSEN_NODES][PTC_PETERSEN_DEGREE + 1] = {
+        {0, 1, 2, 3}, {0, 1, 2, 3}, {1, 2, 0, 3}, {2, 0, 1, 3}, {1, 0, 2, 3},
+        {2, 1, 0, 3}, {2, 3, 0, 1}, {0, 1, 3, 2}, {1, 0, 3, 2}, {2, 0, 3, 1}};
+    (void)network;
+    int32_t p = lower % PTC_PETERSEN_NODES;
+    int32_t which = 0;
+    while (which < PTC_PETERSEN_DEGREE && lower - p + ptc_petersen_neighbour(p, which) != higher) {
+        which++;
+    }
+    return colours[p][which];
+}
+
 static ptc_node recentre(const ptc_network *network, ptc_node origin, ptc_node node) {
     place from = locate(network, origin);
     place to = locate(network, node);
@@ -69,5 +84,6 @@ const ptc_network_type ptc_pt_type = {
     .size = size,
     .neighbours = list_neighbours,
     .label = write_label,
+    .round = round_of,
     .recentre = recentre,
 };

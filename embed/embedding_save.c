@@ -1,0 +1,66 @@
+/* Jansson would hold about 40 bytes for each node of each route, so it only quotes the strings. */
+#include "embedding_file.h"
+#include "failure.h"
+#include "files.h"
+
+static bool write_text(FILE *stream, const char *key, const char *text) {
+    json_t *string = ptc_json_text(text);
+    if (string) {
+        fprintf(stream, "  \"%s\": ", key);
+        json_dumpf(string, stream, JSON_ENCODE_ANY);
+        fputs(",\n", stream);
+        json_decref(string);
+    }
+    return string != NULL;
+}
+
+static void write_nodes(FILE *stream, const ptc_node *nodes, int64_t count) {
+    fputc('[', stream);
+    for (int64_t i = 0; i < count; i++) {
+        fprintf(stream, i ? ",%d" : "%d", nodes[i]);
+    }
+    fputc(']', stream);
+}
+
+static void write_graph(FILE *stream, const char *key, const ptc_network *network) {
+    if (network->kind != PTC_NETWORK_FILE) {
+        return;
+    }
+    fprintf(stream, "  \"%s\": {\"nodes\": %d, \"first_number\": %d, \"links\": [", key,
+            network->node_count, network->first_number);
+    for (ptc_link link = 0; link < network->link_count + network->dead_link_count; link++) {
+        fprintf(stream, "%s[%d,%d", link ? "," : "", network->link_ends[link][0],
+                network->link_ends[link][1]);
+        if (network->link_weight) {
+            fprintf(stream, ",%.17g", network->link_weight[link]);
+        }
+        fputc(']', stream);
+    }
+    fputs("]},\n", stream);
+}
+
+ptc_status ptc_embedding_save(const ptc_embedding *embedding, const char *path, ptc_error *error) {
+    ptc_file_writer writer;
+    PTC_TRY(ptc_file_create(path, &writer, error));
+    FILE *stream = writer.stream;
+    fprintf(stream, "{\n  \"format_version\": %d,\n", PTC_FORMAT_VERSION);
+    if (!write_text(stream, "machine", embedding->machine->spec) ||
+        !write_text(stream, "guest", embedding->guest->spec) ||
+        !write_text(stream, "embedding", embedding->name) ||
+        !write_text(stream, "failures", embedding->machine->failures)) {
+        ptc_file_discard(&writer);
+        return PTC_FAIL_MEMORY(error);
+    }
+    write_graph(stream, "machine_graph", embedding->machine);
+    write_graph(stream, "guest_graph", embedding->guest);
+    fputs("  \"placement\": ", stream);
+    write_nodes(stream, embedding->placement, embedding->guest->node_count);
+    fputs(",\n  \"routes\": [", stream);
+    for (ptc_link edge = 0; edge < embedding->guest->link_count && !ferror(stream); edge++) {
+        fputs(edge ? ",\n    " : "\n    ", stream);
+        write_nodes(stream, embedding->route_nodes + embedding->route_start[edge],
+                    ptc_embedding_hops(embedding, edge) + 1);
+    }
+    fputs("\n  ]\n}\n", stream);
+    return ptc_file_commit(&writer, error);
+}

@@ -1,0 +1,167 @@
+#include "saved_routes.h"
+
+#include "allocate.h"
+#include "failure.h"
+
+#include <inttypes.h>
+
+typedef struct scanner {
+    ptc_saved_routes *routes;
+    FILE *stream;
+    int64_t line;
+    bool out_of_memory;
+} scanner;
+
+/* The next character that is not white space. It stays in the stream. */
+static int peek(scanner *input) {
+    int next = getc_unlocked(input->stream);
+    for (; next == ' ' || next == '\n' || next == '\r' || next == '\t';
+         next = getc_unlocked(input->stream)) {
+        input->line += next == '\n';
+    }
+    return ungetc(next, input->stream);
+}
+
+static bool take(scanner *input, int wanted) {
+    return peek(input) == wanted && getc_unlocked(input->stream) == wanted;
+}
+
+static bool append(scanner *input, ptc_node node) {
+    ptc_saved_routes *routes = input->routes;
+    ptc_node *nodes = routes->count < PTC_MAX_ROUTE_NODES + PTC_MAX_LINKS
+                          ? ptc_grow(routes->nodes, &routes->capacity, routes->count, sizeof *nodes)
+                          : NULL;
+    input->out_of_memory = !nodes;
+    if (nodes) {
+        nodes[routes->count++] = node;
+        routes->nodes = nodes;
+    }
+    return nodes != NULL;
+}
+
+static bool take_node(scanner *input) {
+    int next = peek(input);
+    if (next < '0' || next > '9') {
+        return false;
+    }
+    ptc_node node = 0;
+    while ((next = getc_unlocked(input->stream)) >= '0' && next <= '9' && node < PTC_MAX_NODES) {
+        node = 10 * node + next - '0';
+    }
+    ungetc(next, input->stream);
+    return append(input, node);
+}
+
+/* Takes the rest of a list, after its "[". */
+static bool take_items(scanner *input, bool (*take_item)(scanner *input)) {
+    do {
+        if (!take_item(input)) {
+            return false;
+        }
+    } while (take(input, ','));
+    return take(input, ']');
+}
+
+static bool take_route(scanner *input) {
+    return take(input, '[') && take_items(input, take_node) && append(input, PTC_NONE);
+}
+
+ptc_status ptc_saved_routes_read(void *context, FILE *stream, int64_t *line, ptc_error *error) {
+    scanner input = {.routes = context, .stream = stream, .line = *line};
+    bool is_whole = take(&input, ']') || take_items(&input, take_route);
+    *line = input.line;
+    if (input.out_of_memory) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    if (!is_whole) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "the saved embedding '%s' is damaged: line %" PRId64
+                        ": %s; mend it, or save it again with ptcube embed --save",
+                        input.routes->path, *line,
+                        feof(stream) ? "it ends in the middle of \"routes\""
+                                     : "\"routes\" must hold lists of node indices");
+    }
+    return PTC_OK;
+}
+
+static int64_t route_length(const ptc_node *route) {
+    int64_t length = 0;
+    while (route[length] != PTC_NONE) {
+        length++;
+    }
+    return length;
+}
+
+static ptc_status find_edge(const ptc_embedding *embedding, const ptc_node *route, int64_t length,
+                            ptc_link *edge, ptc_error *error) {
+    for (int64_t i = 0; i < length; i++) {
+        if (route[i] >= embedding->machine->node_count) {
+            return PTC_FAIL(error, PTC_ERR_INPUT, "a route passes node %d, which %s does not have",
+                            route[i], embedding->machine->spec);
+        }
+    }
+    ptc_vertex from = embedding->occupant[route[0]];
+    ptc_vertex to = embedding->occupant[route[length - 1]];
+    ptc_arc arc = from == PTC_NONE ? PTC_NONE : ptc_network_arc(embedding->guest, from, to);
+    if (arc == PTC_NONE) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "a route runs from node %d to node %d, which hold no neighbours of %s",
+                        route[0], route[length - 1], embedding->guest->spec);
+    }
+    *edge = embedding->guest->arc_link[arc];
+    return PTC_OK;
+}
+
+/* Notes where in the file each edge's route is, and its length in route_start[edge + 1]. */
+static ptc_status match_edges(const ptc_saved_routes *routes, ptc_embedding *embedding,
+                              int64_t *offset, ptc_error *error) {
+    for (int64_t at = 0; at < routes->count;) {
+        int64_t length = route_length(routes->nodes + at);
+        ptc_link edge = 0;
+        PTC_TRY(find_edge(embedding, routes->nodes + at, length, &edge, error));
+        if (embedding->route_start[edge + 1] != 0) {
+            const ptc_vertex *ends = embedding->guest->link_ends[edge];
+            return PTC_FAIL(error, PTC_ERR_INPUT, "the edge %d-%d has two routes", ends[0],
+                            ends[1]);
+        }
+        offset[edge] = at;
+        embedding->route_start[edge + 1] = length;
+        at += length + 1;
+    }
+    return PTC_OK;
+}
+
+static ptc_status copy_routes(const ptc_saved_routes *routes, ptc_embedding *embedding,
+                              const int64_t *offset, ptc_error *error) {
+    const ptc_network *guest = embedding->guest;
+    int64_t *start = embedding->route_start;
+    for (ptc_link edge = 0; edge < guest->link_count; edge++) {
+        if (start[edge + 1] == 0) {
+            return PTC_FAIL(error, PTC_ERR_INPUT, "the edge %d-%d has no route",
+                            guest->link_ends[edge][0], guest->link_ends[edge][1]);
+        }
+        start[edge + 1] += start[edge];
+    }
+    PTC_TRY(ptc_embedding_reserve_routes(embedding, error));
+    for (ptc_link edge = 0; edge < guest->link_count; edge++) {
+        const ptc_node *route = routes->nodes + offset[edge];
+        bool is_forward = route[0] == embedding->placement[guest->link_ends[edge][0]];
+        int32_t hops = ptc_embedding_hops(embedding, edge);
+        for (int32_t hop = 0; hop <= hops; hop++) {
+            embedding->route_nodes[start[edge] + hop] = route[is_forward ? hop : hops - hop];
+        }
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_saved_routes_assign(const ptc_saved_routes *routes, ptc_embedding *embedding,
+                                   ptc_error *error) {
+    int64_t *offset = ptc_allocate(embedding->guest->link_count, sizeof *offset);
+    ptc_status status =
+        offset ? match_edges(routes, embedding, offset, error) : PTC_FAIL_MEMORY(error);
+    if (status == PTC_OK) {
+        status = copy_routes(routes, embedding, offset, error);
+    }
+    free(offset);
+    return status == PTC_OK ? ptc_embedding_check_routes(embedding, error) : status;
+}
