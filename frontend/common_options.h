@@ -15,6 +15,8 @@
 #include "options.h"
 #include "output.h"
 
+#define PTC_DEFAULT_MACHINE "pt:2x2"
+
 /* --machine, --fail: for commands that have no guest. */
 ptc_option_group ptc_machine_options(ptc_embedding_request *request);
 /* Those two, --guest and --embedding. */

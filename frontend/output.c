@@ -8,6 +8,7 @@
 
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 static ptc_status render_json(FILE *stream, const void *view, ptc_error *error) {
     const ptc_view *shown = view;
@@ -48,6 +49,33 @@ ptc_status ptc_output_set_path(ptc_output *output, const char *path, ptc_error *
 
 ptc_status ptc_output_check(const ptc_output *output, ptc_error *error) {
     return ptc_file_check_writable(output->path, error);
+}
+
+static bool are_one_file(const char *first, const char *second) {
+    struct stat files[2];
+    if (stat(first, &files[0]) != 0 || stat(second, &files[1]) != 0) {
+        return strcmp(first, second) == 0;
+    }
+    return S_ISREG(files[0].st_mode) && files[0].st_dev == files[1].st_dev &&
+           files[0].st_ino == files[1].st_ino;
+}
+
+ptc_status ptc_output_check_distinct(const char *const *paths, size_t count, ptc_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; paths[i] && j < i; j++) {
+            if (paths[j] && are_one_file(paths[i], paths[j])) {
+                return PTC_FAIL(error, PTC_ERR_INPUT,
+                                "'%.400s' is named for two purposes; give each its own file",
+                                paths[i]);
+            }
+        }
+    }
+    return PTC_OK;
+}
+
+bool ptc_output_is_taken(const ptc_output *output, const char *other_path) {
+    return !output->path && other_path &&
+           (strcmp(other_path, "-") == 0 || strcmp(other_path, "/dev/stdout") == 0);
 }
 
 ptc_status ptc_output_stream(const char *path, ptc_content_writer *writer, const void *content,
