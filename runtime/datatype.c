@@ -54,11 +54,10 @@ static ptc_status describe_new_type(ptc_runtime *runtime, MPI_Datatype type,
 }
 
 ptc_status ptc_type_describe(ptc_runtime *runtime, MPI_Datatype type, ptc_type_layout *layout) {
-    for (int slot = 0; slot < PTC_KNOWN_TYPES && slot < runtime->types_seen; slot++) {
-        if (runtime->known_types[slot].type == type) {
-            *layout = runtime->known_types[slot].layout;
-            return PTC_OK;
-        }
+    const ptc_type_layout *known = ptc_type_known(runtime, type);
+    if (known) {
+        *layout = *known;
+        return PTC_OK;
     }
     return describe_new_type(runtime, type, layout);
 }

@@ -2,15 +2,6 @@
  * travels. Flows share no limit with one another, so none can wait for another. */
 #include "runtime_state.h"
 
-enum {
-    EAGER_UNIT_BYTES = 64,
-    MAX_EAGER_UNITS = (1 << 20) / EAGER_UNIT_BYTES,
-    MAX_PACKETS = 32,
-    /* Early streams may never be matched, so one place is always left for an accepted one. */
-    MAX_EARLY_STREAMS = 2,
-    MAX_STREAMS = MAX_EARLY_STREAMS + 1
-};
-
 ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer) {
     int32_t hops = ptc_wiring_hops(runtime, peer);
     if (hops == PTC_NONE) {
@@ -33,39 +24,32 @@ ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer) {
     return flow;
 }
 
-/* An empty message is charged too, for the record that holds it. */
-static int eager_units(int64_t bytes) {
-    return (int)(bytes / EAGER_UNIT_BYTES) + 2;
-}
-
 /* Every packet takes along the credits that are owed. */
 static ptc_header header_for(const ptc_runtime *runtime, ptc_flow *flow, ptc_packet_kind kind) {
     ptc_header header = {
         .kind = kind, .returned = flow->owed, .source = runtime->vertex, .target = flow->peer};
-    flow->owed = (ptc_credits){0};
+    flow->owed = (ptc_credits){.all = 0};
     return header;
 }
 
 static void return_credits_if_due(ptc_runtime *runtime, ptc_flow *flow) {
-    ptc_credits owed = flow->owed;
-    if (owed.packets >= MAX_PACKETS / 2 || owed.eager_units >= MAX_EAGER_UNITS / 2 || owed.early ||
-        owed.deliveries) {
+    if (ptc_credits_due(flow->owed)) {
         ptc_header header = header_for(runtime, flow, PTC_PACKET_CREDIT);
         ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, NULL), NULL);
     }
 }
 
 static bool has_room_to_stream(const ptc_flow *flow) {
-    return flow->spent.early + flow->spent.deliveries < MAX_STREAMS;
+    return flow->spent.early + flow->spent.deliveries < PTC_MAX_STREAMS;
 }
 
 static ptc_packet_kind choose_envelope(const ptc_flow *flow, const ptc_request *send) {
     if (send->bytes <= PTC_EAGER_BYTES && !send->synchronous &&
-        flow->spent.eager_units + eager_units(send->bytes) <= MAX_EAGER_UNITS) {
+        ptc_credits_cover(flow->spent, send->bytes)) {
         return PTC_PACKET_EAGER;
     }
-    return flow->spent.early < MAX_EARLY_STREAMS && has_room_to_stream(flow) ? PTC_PACKET_EARLY
-                                                                             : PTC_PACKET_OFFER;
+    return flow->spent.early < PTC_MAX_EARLY_STREAMS && has_room_to_stream(flow) ? PTC_PACKET_EARLY
+                                                                                 : PTC_PACKET_OFFER;
 }
 
 static int64_t choose_chunk_bytes(const ptc_settings *settings, int32_t hops, int64_t bytes) {
@@ -105,7 +89,7 @@ static void emit(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request, ptc
     flow->spent.packets++;
     if (kind == PTC_PACKET_EAGER) {
         header.body_bytes = (uint16_t)request->bytes;
-        flow->spent.eager_units += eager_units(request->bytes);
+        flow->spent.eager_units += ptc_eager_units(request->bytes);
         ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, request->buffer),
                         request);
     } else if (kind == PTC_PACKET_EARLY) {
@@ -132,7 +116,7 @@ static ptc_request *take_first(ptc_list *list) {
 }
 
 static void send_what_credits_allow(ptc_runtime *runtime, ptc_flow *flow) {
-    while (flow->spent.packets < MAX_PACKETS) {
+    while (flow->spent.packets < PTC_MAX_PACKETS) {
         if (!ptc_list_empty(&flow->accepted) && has_room_to_stream(flow)) {
             runtime->moving--;
             emit(runtime, flow, take_first(&flow->accepted), PTC_PACKET_DELIVERY);
@@ -147,7 +131,7 @@ static void send_what_credits_allow(ptc_runtime *runtime, ptc_flow *flow) {
 
 void ptc_flow_enqueue(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request,
                       ptc_packet_kind kind) {
-    if (flow->spent.packets < MAX_PACKETS && ptc_list_empty(&flow->queued)) {
+    if (flow->spent.packets < PTC_MAX_PACKETS && ptc_list_empty(&flow->queued)) {
         emit(runtime, flow, request, kind);
     } else {
         request->next_packet = kind;
@@ -171,10 +155,7 @@ void ptc_flow_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet) {
     if (!flow) {
         return;
     }
-    flow->spent.packets -= packet->returned.packets;
-    flow->spent.eager_units -= packet->returned.eager_units;
-    flow->spent.early -= packet->returned.early;
-    flow->spent.deliveries -= packet->returned.deliveries;
+    flow->spent.all -= packet->returned.all;
     flow->owed.packets += packet->kind != PTC_PACKET_CREDIT;
 
     const ptc_announcement *announcement = ptc_packet_body(packet);
@@ -196,7 +177,7 @@ void ptc_flow_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet) {
 
 void ptc_flow_eager_taken(ptc_runtime *runtime, ptc_flow *flow, int64_t bytes) {
     if (flow->traffic.hops > 0) {
-        flow->owed.eager_units += eager_units(bytes);
+        flow->owed.eager_units += ptc_eager_units(bytes);
         return_credits_if_due(runtime, flow);
     }
 }

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static bool fits(ptc_envelope wanted, const ptc_header *packet) {
-    return wanted.context == packet->context &&
-           (wanted.tag == PTC_ANY_TAG || wanted.tag == packet->tag);
-}
-
 static ptc_receipt receipt_of(ptc_header *packet) {
     const ptc_announcement *announcement = ptc_packet_body(packet);
     return (ptc_receipt){.source = packet->source,
@@ -70,7 +65,7 @@ static void pair(ptc_runtime *runtime, ptc_request *receive, ptc_header *packet,
 static ptc_request *oldest_receive(const ptc_list *posted, const ptc_header *packet) {
     for (ptc_list *entry = posted->next; entry != posted; entry = entry->next) {
         ptc_request *receive = PTC_LIST_ITEM(entry, ptc_request, entry);
-        if (fits(receive->envelope, packet)) {
+        if (ptc_envelope_fits(receive->envelope, packet)) {
             return receive;
         }
     }
@@ -128,7 +123,7 @@ static ptc_message *oldest_message(const ptc_runtime *runtime, ptc_envelope want
     for (ptc_list *entry = list->next; entry != list; entry = entry->next) {
         ptc_message *message = any ? PTC_LIST_ITEM(entry, ptc_message, in_arrival_order)
                                    : PTC_LIST_ITEM(entry, ptc_message, in_flow);
-        if (!message->claimed && fits(wanted, &message->packet)) {
+        if (!message->claimed && ptc_envelope_fits(wanted, &message->packet)) {
             return message;
         }
     }
@@ -149,10 +144,8 @@ void ptc_match_receive(ptc_runtime *runtime, ptc_request *receive) {
         return;
     }
     ptc_vertex peer = receive->envelope.peer;
-    receive->serial = runtime->receive_serial++;
-    receive->posted = true;
-    ptc_list_append(peer == PTC_ANY_VERTEX ? &runtime->posted_any : &runtime->flows[peer]->posted,
-                    &receive->entry);
+    ptc_match_post(runtime, receive,
+                   peer == PTC_ANY_VERTEX ? &runtime->posted_any : &runtime->flows[peer]->posted);
 }
 
 bool ptc_transfer_probe(ptc_runtime *runtime, ptc_envelope from, ptc_receipt *receipt,

@@ -1,5 +1,6 @@
 /* Sending packets over links, and relaying those that are bound for another node. A relay never
  * refuses a packet: the credits of each flow bound how many there can be. */
+#include "abbreviation.h"
 #include "runtime_state.h"
 
 #include <string.h>
@@ -29,6 +30,11 @@ void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc
         return;
     }
     ptc_port *out = &runtime->ports[port];
+    MPI_Request started = MPI_REQUEST_NULL;
+    unsigned char *end = (unsigned char *)ptc_packet_body(packet) + packet->body_bytes;
+    unsigned char *start = ptc_abbreviate(packet, &out->last_sent);
+    ptc_check_mpi(runtime, MPI_Isend(start, (int)(end - start), MPI_BYTE, out->rank, PTC_TAG_PACKET,
+                                     runtime->comm, &started));
     ptc_activity activity = {
         .kind = PTC_PACKET_OUT, .record = PTC_NONE, .object = packet, .request = request};
     if (runtime->trace && packet->kind == PTC_PACKET_EAGER) {
@@ -36,11 +42,9 @@ void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc
             ptc_trace_hop(runtime, port, packet->source, packet->target, packet->body_bytes);
     }
     MPI_Request *slot = ptc_progress_add(runtime, activity);
-    if (!slot) {
-        return;
+    if (slot) {
+        *slot = started;
     }
-    ptc_check_mpi(runtime, MPI_Isend(packet, (int)sizeof *packet + packet->body_bytes, MPI_BYTE,
-                                     out->rank, PTC_TAG_PACKET, runtime->comm, slot));
     runtime->own_census.sent += !serves_drain(packet);
     if (packet->kind == PTC_PACKET_EAGER) {
         out->messages++;
@@ -66,14 +70,15 @@ static void relay(ptc_runtime *runtime, int32_t in_port, ptc_header *packet) {
 }
 
 void ptc_packet_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet) {
+    ptc_expand(packet, &runtime->ports[port].last_received);
     if (serves_drain(packet)) {
         ptc_drain_arrived(runtime, packet);
         return;
     }
     runtime->own_census.received++;
-    if (packet->target == runtime->vertex) {
-        ptc_flow_arrived(runtime, port, packet);
-    } else {
+    if (packet->target != runtime->vertex) {
         relay(runtime, port, packet);
+    } else if (!ptc_express_arrival(runtime, packet)) {
+        ptc_flow_arrived(runtime, port, packet);
     }
 }

@@ -4,6 +4,7 @@
 #define PTC_PACKET_H
 
 #include "cost_model.h"
+#include "credits.h"
 
 #include <ptcube/runtime.h>
 #include <stddef.h>
@@ -22,15 +23,6 @@ typedef enum ptc_packet_kind {
     PTC_PACKET_VERDICT   /* of a drain, to a child */
 } ptc_packet_kind;
 
-/* What one vertex may have outstanding towards another. */
-typedef struct ptc_credits {
-    uint16_t eager_units; /* payload that no receive has matched */
-    uint8_t packets;      /* not yet at their target */
-    uint8_t early : 4;    /* streams of each kind that are not yet received */
-    uint8_t deliveries : 4;
-} ptc_credits;
-
-/* Short enough that an 8-byte message fits one cache line of a shared-memory transport. */
 typedef struct ptc_header {
     uint8_t kind;
     bool synchronous;

@@ -17,6 +17,9 @@ ptc_status ptc_irecv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Data
 
 ptc_status ptc_send(ptc_runtime *runtime, const void *buffer, int64_t count, MPI_Datatype type,
                     ptc_vertex to, int32_t tag) {
+    if (ptc_express_send(runtime, buffer, count, type, user_envelope(to, tag))) {
+        return runtime->fault;
+    }
     ptc_request *request;
     PTC_TRY(ptc_isend(runtime, buffer, count, type, to, tag, &request));
     return ptc_wait(runtime, &request, NULL);

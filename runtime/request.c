@@ -1,8 +1,18 @@
 /* The life of a request, from creation through completion to release. */
 #include "runtime_state.h"
 
+static void recycle(ptc_runtime *runtime, ptc_request *request) {
+    request->partner = runtime->spare_requests;
+    runtime->spare_requests = request;
+}
+
 ptc_status ptc_request_create(ptc_runtime *runtime, ptc_request **request) {
-    ptc_request *fresh = ptc_take(runtime, &runtime->records, sizeof *fresh);
+    ptc_request *fresh = runtime->spare_requests;
+    if (fresh) {
+        runtime->spare_requests = fresh->partner;
+    } else {
+        fresh = ptc_take(runtime, &runtime->records, sizeof *fresh);
+    }
     *request = fresh;
     if (!fresh) {
         return PTC_ERR_MEMORY;
@@ -33,7 +43,7 @@ void ptc_request_finish_part(ptc_runtime *runtime, ptc_request *request) {
     if (request->callback) {
         ptc_list_append(&runtime->callbacks, &request->entry);
     } else if (request->released) {
-        ptc_pool_give(&runtime->records, request);
+        recycle(runtime, request);
     }
 }
 
@@ -56,7 +66,7 @@ ptc_status ptc_request_result(const ptc_request *request, ptc_receipt *receipt) 
 void ptc_request_release(ptc_runtime *runtime, ptc_request *request) {
     request->released = true;
     if (ptc_request_done(request)) {
-        ptc_pool_give(&runtime->records, request);
+        recycle(runtime, request);
     }
 }
 
@@ -73,7 +83,7 @@ void ptc_request_run_callback(ptc_runtime *runtime) {
     ptc_request *request = PTC_LIST_ITEM(runtime->callbacks.next, ptc_request, entry);
     ptc_list_remove(&request->entry);
     request->callback(request->context, request->status, &request->receipt);
-    ptc_pool_give(&runtime->records, request);
+    recycle(runtime, request);
 }
 
 ptc_status ptc_wait(ptc_runtime *runtime, ptc_request **request, ptc_receipt *receipt) {
@@ -84,7 +94,7 @@ ptc_status ptc_wait(ptc_runtime *runtime, ptc_request **request, ptc_receipt *re
         PTC_TRY(ptc_progress_wait(runtime));
     }
     ptc_status status = ptc_request_result(*request, receipt);
-    ptc_pool_give(&runtime->records, *request);
+    recycle(runtime, *request);
     *request = NULL;
     return status;
 }

@@ -12,9 +12,10 @@
 /* This node's end of a link. */
 typedef struct ptc_port {
     int rank;
-    ptc_node far_end;  /* a machine node */
-    bool is_child;     /* in the drain's spanning tree */
-    ptc_header *inbox; /* of the standing receive */
+    ptc_node far_end;                    /* a machine node */
+    bool is_child;                       /* in the drain's spanning tree */
+    ptc_header *inbox;                   /* of the standing receive */
+    ptc_header last_sent, last_received; /* see abbreviation.h */
     int64_t messages, bytes;
 } ptc_port;
 
@@ -128,8 +129,12 @@ struct ptc_runtime {
     ptc_flow **flows; /* by peer; made when first needed */
     ptc_list posted_any, unexpected;
     uint64_t receive_serial;
+    ptc_request *spare_requests; /* chained by `partner` */
     ptc_stream *spare_streams;
     int next_stream_tag;
+
+    /* express.c */
+    ptc_header *blank_packet;
 
     /* drain.c */
     bool draining, has_verdict;
@@ -170,6 +175,16 @@ static inline void *ptc_take(ptc_runtime *runtime, ptc_pool *pool, int64_t bytes
     return memory;
 }
 
+/* The layout of a predefined type that was seen lately, or NULL. */
+static inline const ptc_type_layout *ptc_type_known(const ptc_runtime *runtime, MPI_Datatype type) {
+    for (int slot = 0; slot < PTC_KNOWN_TYPES && slot < runtime->types_seen; slot++) {
+        if (runtime->known_types[slot].type == type) {
+            return &runtime->known_types[slot].layout;
+        }
+    }
+    return NULL;
+}
+
 /* wiring.c */
 ptc_status ptc_wiring_create(ptc_runtime *runtime);
 void ptc_wiring_destroy(ptc_runtime *runtime);
@@ -207,7 +222,23 @@ static inline ptc_flow *ptc_flow_with(ptc_runtime *runtime, ptc_vertex peer) {
     return runtime->flows[peer] ? runtime->flows[peer] : ptc_flow_create(runtime, peer);
 }
 
+/* express.c. Each says whether it applied; if not it has done nothing. */
+bool ptc_express_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
+                      ptc_envelope from, ptc_request **request);
+bool ptc_express_arrival(ptc_runtime *runtime, ptc_header *packet);
+
 /* matching.c */
+static inline bool ptc_envelope_fits(ptc_envelope wanted, const ptc_header *packet) {
+    return wanted.context == packet->context &&
+           (wanted.tag == PTC_ANY_TAG || wanted.tag == packet->tag);
+}
+
+static inline void ptc_match_post(ptc_runtime *runtime, ptc_request *receive, ptc_list *posted) {
+    receive->serial = runtime->receive_serial++;
+    receive->posted = true;
+    ptc_list_append(posted, &receive->entry);
+}
+
 void ptc_match_arrival(ptc_runtime *runtime, ptc_flow *flow, ptc_header *packet,
                        ptc_stream *stream);
 void ptc_match_receive(ptc_runtime *runtime, ptc_request *receive);

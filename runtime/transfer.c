@@ -70,6 +70,11 @@ ptc_status ptc_transfer_send(ptc_runtime *runtime, const void *buffer, int64_t c
                              MPI_Datatype type, ptc_envelope to, bool synchronous,
                              ptc_request **request) {
     ptc_type_layout layout;
+    if (!synchronous && ptc_express_send(runtime, buffer, count, type, to)) {
+        PTC_TRY(ptc_request_create(runtime, request));
+        (*request)->unfinished = 0;
+        return runtime->fault;
+    }
     *request = NULL;
     PTC_TRY(ptc_transfer_check(runtime, buffer, count, type, to, false, &layout));
     PTC_TRY(ptc_request_create(runtime, request));
@@ -117,6 +122,9 @@ static ptc_status create_receive(ptc_runtime *runtime, void *buffer, int64_t cou
 ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
                              ptc_envelope from, ptc_request **request) {
     ptc_type_layout layout;
+    if (ptc_express_recv(runtime, buffer, count, type, from, request)) {
+        return PTC_OK;
+    }
     *request = NULL;
     PTC_TRY(ptc_transfer_check(runtime, buffer, count, type, from, true, &layout));
     PTC_TRY(create_receive(runtime, buffer, count, type, &layout, request));

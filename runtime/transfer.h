@@ -29,6 +29,11 @@ ptc_status ptc_transfer_recv_claimed(ptc_runtime *runtime, void *buffer, int64_t
                                      MPI_Datatype type, ptc_message *message,
                                      ptc_request **request);
 
+/* Sends a few bytes at once, with no request, if it can; otherwise does nothing and says so. It
+ * spares a blocking send the request that ptc_transfer_send would make. */
+bool ptc_express_send(ptc_runtime *runtime, const void *buffer, int64_t count, MPI_Datatype type,
+                      ptc_envelope to);
+
 /* Looks among the messages that have arrived, without making progress. If `claimed` is not NULL
  * the message is withdrawn from matching, as by MPI_Mprobe. */
 bool ptc_transfer_probe(ptc_runtime *runtime, ptc_envelope from, ptc_receipt *receipt,

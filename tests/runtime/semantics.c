@@ -1,6 +1,7 @@
 /* Matching, datatypes and errors, with cube:3 on one Petersen graph. Of the 11 ranks, two only
  * relay and one is surplus. */
 #include "fixture.h"
+#include "random.h"
 #include "transfer.h"
 
 #include <stdlib.h>
@@ -114,6 +115,33 @@ static void the_oldest_receive_wins_wildcard_or_not(void) {
     end_runtime(runtime);
 }
 
+/* Short messages take a short cut and an abbreviated header when they can, and often they cannot.
+ */
+static void short_messages_keep_their_tags_and_sizes(void) {
+    ptc_runtime *runtime = start();
+    ptc_vertex self = ptc_runtime_vertex(runtime);
+    ptc_random random = {5};
+    int32_t tag = 0;
+    for (int i = 0; i < 1500 && (self == SENDER || self == RECEIVER); i++) {
+        tag = (int32_t)(((uint32_t)tag + (uint32_t)ptc_random_below(&random, 21) - 10) & INT32_MAX);
+        int32_t bytes = ptc_random_below(&random, i % 9 ? 11 : 300);
+        bool sends = (ptc_random_below(&random, i < 700 ? 2 : 25) > 0) == (self == SENDER);
+        unsigned char *buffer = sends ? new_pattern(bytes, (uint64_t)i) : new_blank(bytes);
+        ptc_vertex peer = SENDER + RECEIVER - self;
+        if (sends) {
+            REQUIRE_OK(ptc_send(runtime, buffer, bytes, MPI_BYTE, peer, tag));
+        } else {
+            ptc_receipt receipt;
+            REQUIRE_OK(ptc_recv(runtime, buffer, bytes, MPI_BYTE, peer, i % 5 ? tag : PTC_ANY_TAG,
+                                &receipt));
+            REQUIRE(receipt.tag == tag && receipt.bytes == bytes && receipt.source == peer);
+            REQUIRE(is_pattern(buffer, bytes, (uint64_t)i));
+        }
+        free(buffer);
+    }
+    end_runtime(runtime);
+}
+
 static void a_synchronous_send_waits_for_its_match(void) {
     ptc_runtime *runtime = start();
     ptc_vertex self = ptc_runtime_vertex(runtime);
@@ -211,6 +239,7 @@ int main(int argc, char **argv) {
         TEST_CASE(a_gapless_type_in_another_order_is_packed),
         TEST_CASE(a_message_too_long_fills_the_buffer_and_no_more),
         TEST_CASE(the_oldest_receive_wins_wildcard_or_not),
+        TEST_CASE(short_messages_keep_their_tags_and_sizes),
         TEST_CASE(a_synchronous_send_waits_for_its_match),
         TEST_CASE(bad_arguments_are_refused_and_send_nothing),
         TEST_CASE(the_public_api_runs_on_any_communicator),
