@@ -46,7 +46,8 @@ bool ptc_express_send(ptc_runtime *runtime, const void *buffer, int64_t count, M
                            .target = to.peer,
                            .context = to.context,
                            .tag = to.tag};
-    memcpy(ptc_packet_body(packet), buffer, (size_t)bytes);
+    /* GCC turns a memcpy of known greatest size into a string instruction, slow for a few bytes. */
+    memmove(ptc_packet_body(packet), buffer, (size_t)bytes);
     ptc_packet_send(runtime, flow->port, packet, NULL);
 
     /* The rest is done while the packet is on its way. */
