@@ -50,7 +50,7 @@ static size_t feed(void *buffer, size_t capacity, void *context) {
     json_source *source = context;
     char *bytes = buffer;
     size_t length = 0;
-    while (length + 2 <= capacity && source->status == PTC_OK) {
+    while (length + 3 <= capacity && source->status == PTC_OK) {
         int next = getc_unlocked(source->stream);
         if (next == EOF) {
             break;
@@ -62,15 +62,22 @@ static size_t feed(void *buffer, size_t capacity, void *context) {
                                                   &source->line, source->error);
             source->bypassed_lines += source->line - source->bypass_line;
             bytes[length++] = ']';
+            if (source->status != PTC_OK) {
+                bytes[length++] = '}'; /* what came before may show a newer format */
+            }
         }
     }
     return length;
 }
 
+static bool is_newer(const json_t *document) {
+    return json_number_value(json_object_get(document, "format_version")) > PTC_FORMAT_VERSION;
+}
+
 static ptc_status check_version(const json_t *document, const char *path, const char *what,
                                 ptc_error *error) {
     const json_t *version = json_object_get(document, "format_version");
-    if (json_number_value(version) > PTC_FORMAT_VERSION) {
+    if (is_newer(document)) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "the %s '%s' has format_version %g, and this release reads only %d; use a "
                         "newer ptcube",
@@ -94,7 +101,9 @@ ptc_status ptc_json_load_bypassing(const char *path, const char *what,
     fclose(source.stream);
 
     ptc_status status = source.status;
-    if (status == PTC_OK && !root) {
+    if (status != PTC_OK && is_newer(root)) {
+        status = check_version(root, path, what, error);
+    } else if (status == PTC_OK && !root) {
         int64_t line = problem.line + (problem.line >= source.bypass_line) * source.bypassed_lines;
         status = PTC_FAIL(error, PTC_ERR_INPUT,
                           "the %s '%s' is damaged or is not JSON (line %" PRId64
