@@ -5,7 +5,7 @@ string(JOIN "" rows ${commands})
 file(CONFIGURE OUTPUT command_rows.inc CONTENT "${rows}")
 
 set(layers ptc_frontend)
-foreach(layer ptc_runtime ptc_collectives ptc_bench)
+foreach(layer ptc_runtime ptc_collectives ptc_interpose ptc_bench)
   if(TARGET ${layer})
     list(PREPEND layers ${layer})
   endif()
