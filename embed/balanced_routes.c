@@ -158,7 +158,7 @@ static ptc_status make_room(router *state, const ptc_embedding *old, int64_t *mo
         start[edge + 1] = start[edge] + hops + 1;
     }
     PTC_TRY(ptc_embedding_reserve_routes(embedding, error));
-    for (ptc_link edge = 0; edge < embedding->guest->link_count; edge++) {
+    for (ptc_link edge = 0; old->route_nodes && edge < embedding->guest->link_count; edge++) {
         if (state->kept[edge]) {
             memcpy(embedding->route_nodes + start[edge], old->route_nodes + old->route_start[edge],
                    (size_t)(start[edge + 1] - start[edge]) * sizeof(ptc_node));

@@ -101,15 +101,13 @@ ptc_status ptc_json_load_bypassing(const char *path, const char *what,
     fclose(source.stream);
 
     ptc_status status = source.status;
-    if (status != PTC_OK && is_newer(root)) {
-        status = check_version(root, path, what, error);
-    } else if (status == PTC_OK && !root) {
+    if (status == PTC_OK && !root) {
         int64_t line = problem.line + (problem.line >= source.bypass_line) * source.bypassed_lines;
         status = PTC_FAIL(error, PTC_ERR_INPUT,
                           "the %s '%s' is damaged or is not JSON (line %" PRId64
                           ": %s); mend it or write it again",
                           what, path, line, problem.text);
-    } else if (status == PTC_OK) {
+    } else if (status == PTC_OK || is_newer(root)) {
         status = check_version(root, path, what, error);
     }
     if (status != PTC_OK) {

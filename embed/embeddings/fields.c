@@ -76,6 +76,9 @@ ptc_status ptc_fields_place(const char *name, const ptc_network *machine, const 
                                   ? machine->node_count / PTC_PETERSEN_NODES
                                   : machine->parameters[axis];
     }
+    if (layout.bit_count < 0) { /* a small cube lies inside one module */
+        layout.bit_count = 0;
+    }
     if (!deal_bits(&layout)) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "the embedding '%s' uses a power of two of each axis, which leaves %s too "

@@ -54,11 +54,23 @@ static double number_in(const fields *line, int column) {
     return end == line->text[column] + line->length[column] ? value : NAN;
 }
 
-/* A line of two fields with a digit at the start of either is taken for a mistyped edge. */
+/* Such as #N/A or #REF!, which would otherwise pass for a comment and lose an edge. */
+static bool starts_with_spreadsheet_error(const char *text) {
+    size_t length = text[0] == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?") : 0;
+    return length >= 3 && strpbrk(text, ",;\t") == text + 1 + length &&
+           (strchr("!?", text[length]) || strncmp(text, "#N/A", strlen("#N/A")) == 0);
+}
+
+/* A mistyped first edge, such as "O 1" or "about 0,1", must not pass for a header. */
 static bool is_header(const fields *line) {
-    return isnan(number_in(line, 0)) &&
-           (line->count != 2 || !(isdigit((unsigned char)line->text[0][0]) ||
-                                  isdigit((unsigned char)line->text[1][0])));
+    if (!isnan(number_in(line, 0))) {
+        return false;
+    }
+    if (line->count == 2) {
+        return !isdigit((unsigned char)line->text[0][0]) &&
+               !isdigit((unsigned char)line->text[1][0]);
+    }
+    return isnan(number_in(line, 1)) || isnan(number_in(line, 2));
 }
 
 static void read_header(list_reader *reader, const fields *line) {
@@ -96,6 +108,9 @@ static bool choose_columns(const list_reader *reader, const fields *line, int co
 static ptc_status read_line(void *context, const ptc_line *line, ptc_error *error) {
     list_reader *reader = context;
     fields found = split(line->text);
+    if (starts_with_spreadsheet_error(line->text)) {
+        return PTC_FAIL_LINE(line, error, "a spreadsheet's error stands for a node; mend the cell");
+    }
     if (found.count == 0) {
         return PTC_OK;
     }

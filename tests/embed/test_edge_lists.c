@@ -32,6 +32,8 @@ static void bad_lists_are_refused_with_the_place(void) {
         {"0 1\n1 x\n", "line 2: \"1 x\""},
         {"O 1\n1 2\n", "line 1"},
         {"0 1\n1\n", "line 2"},
+        {"a,b\nabout 0,1\n1,2\n", "line 2"},
+        {"0,1\n#REF!,1\n", "line 2"},
         {"0 1\n1 -2\n", "line 2"},
         {"0 1\n1 2.5\n", "line 2"},
         {"0 1\n1 2 3\n", "line 2"},
