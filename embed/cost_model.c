@@ -16,12 +16,36 @@ int64_t ptc_cost_chunk_bytes(const ptc_link_figures *figures, int32_t hops, int6
     return chunk < bytes ? chunk : bytes;
 }
 
-double ptc_cost_round_us(const ptc_link_figures *figures, int32_t hops, int32_t load,
-                         int64_t bytes) {
-    if (hops == 0) {
+/* Messages that share a link but their busiest seldom reach it together, so only this part of them
+ * is in the way. It is the model's one fitted constant; docs/simulation.md gives the errors. */
+static const double SHARE_IN_THE_WAY = 0.05;
+
+/* The chunks in flight share a link and so cross it as one burst. The busiest link sets the pace of
+ * the whole message, and the first burst must cross each of the others too. */
+double ptc_cost_passage_us(const ptc_link_figures *figures, const ptc_passage *passage) {
+    if (passage->hops == 0) {
         return 0;
     }
-    double filling_bytes = (double)(hops - 1) * (double)ptc_cost_chunk_bytes(figures, hops, bytes);
-    return figures->overhead_us + hops * figures->latency_us +
-           ((double)load * (double)bytes + filling_bytes) / figures->bandwidth_bytes_us;
+    double bytes = (double)passage->bytes;
+    double burst_bytes = bytes;
+    double latencies = passage->hops;
+    if (passage->bytes > PTC_EAGER_BYTES) {
+        burst_bytes = fmin(bytes, PTC_CHUNKS_IN_FLIGHT * (double)passage->chunk_bytes);
+        latencies += ceil(bytes / burst_bytes); /* the announcement, and each later burst */
+    }
+    double other_links = passage->hops - 1;
+    double other_messages = passage->total_load - passage->peak_load - other_links;
+    double crossings = other_links + SHARE_IN_THE_WAY * other_messages;
+    return figures->overhead_us + latencies * figures->latency_us +
+           (passage->peak_load * bytes + crossings * burst_bytes) / figures->bandwidth_bytes_us;
+}
+
+double ptc_cost_round_us(const ptc_link_figures *figures, int32_t hops, int32_t load,
+                         int64_t bytes) {
+    ptc_passage passage = {.bytes = bytes,
+                           .chunk_bytes = ptc_cost_chunk_bytes(figures, hops, bytes),
+                           .hops = hops,
+                           .peak_load = load,
+                           .total_load = load + hops - 1};
+    return ptc_cost_passage_us(figures, &passage);
 }

@@ -26,8 +26,21 @@ enum {
 /* The chunk size with which cut-through moves `bytes` over `hops` links soonest. */
 int64_t ptc_cost_chunk_bytes(const ptc_link_figures *figures, int32_t hops, int64_t bytes);
 
+/* How a message crosses its route, and what it meets there. A link's load is the number of
+ * messages that cross it the same way at the time, this one included. */
+typedef struct ptc_passage {
+    int64_t bytes;
+    int64_t chunk_bytes; /* `bytes` or more: each relay stores the message whole */
+    int32_t hops;
+    double peak_load;  /* of the busiest link */
+    double total_load; /* of all the links */
+} ptc_passage;
+
+/* From its send to its arrival. It is linear in the overhead, the latency and 1 / bandwidth. */
+double ptc_cost_passage_us(const ptc_link_figures *figures, const ptc_passage *passage);
+
 /* One round in which the longest route has `hops` links and the busiest link carries `load`
- * messages each way. */
+ * messages each way: a passage over that route, with the other links free. */
 double ptc_cost_round_us(const ptc_link_figures *figures, int32_t hops, int32_t load,
                          int64_t bytes);
 
