@@ -1,58 +1,234 @@
-/* ptcube embed: builds an embedding and measures it. */
+/* ptcube embed: builds an embedding, or all that apply, and measures it. */
+#include "bounds.h"
 #include "command.h"
 #include "common_options.h"
 #include "document.h"
+#include "embed_view.h"
+#include "embedding_file.h"
 #include "embedding_record.h"
 #include "failure.h"
 #include "messages.h"
+#include "methods.h"
+#include "objectives.h"
+#include "progress.h"
+#include "scotch_mapping.h"
+#include "values.h"
 
-static const ptc_column measure_columns[] = {
-    {"machine", "machine", 0},       {"failures", "failed", 0},
-    {"guest", "guest", 0},           {"embedding", "embedding", 0},
-    {"dilation", "dilation", 0},     {"mean_dilation", "mean dilation", 3},
-    {"congestion", "congestion", 0}, {"round_congestion", "round congestion", 0},
-    {"expansion", "expansion", 3}};
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
-static ptc_status embed(int argc, char **argv, ptc_error *error) {
-    static const ptc_usage usage = {.name = "ptcube embed",
-                                    .doc = "Build and measure an embedding."};
-    ptc_tuning tuning = PTC_TUNING_DEFAULT;
-    ptc_embedding_request request = {.tuning = &tuning};
-    ptc_output output = {0};
-    const ptc_option_group groups[] = {ptc_embedding_options(&request), ptc_tuning_options(&tuning),
-                                       ptc_link_options(&tuning.figures),
-                                       ptc_output_options(&output)};
-    ptc_operands operands;
-    PTC_TRY(ptc_options_parse(&usage, groups, PTC_LENGTH(groups), argc, argv, &operands, error));
-    if (operands.answered) {
-        return PTC_OK;
+enum { KEY_SAVE = PTC_FIRST_LONG_KEY, KEY_SAVE_MAPPING, KEY_SVG, KEY_COMPARE };
+
+typedef struct embed_job {
+    ptc_embedding_request request;
+    ptc_tuning tuning;
+    ptc_output output;
+    const char *save_path;
+    const char *mapping_path;
+    const char *svg_path;
+    bool compare;
+
+    ptc_network *machine;
+    ptc_network *guest;
+    json_t *document;
+} embed_job;
+
+static ptc_status draw(const embed_job *job, const ptc_embedding *embedding,
+                       const ptc_measures *measures, ptc_error *error) {
+    double *loads = ptc_measures_loads(measures, embedding->machine);
+    if (!loads) {
+        return PTC_FAIL_MEMORY(error);
     }
-    PTC_TRY(ptc_output_check(&output, error));
+    const ptc_captions captions = ptc_record_captions(job->document, job->document);
+    const ptc_drawing drawing = {embedding->machine,
+                                 captions.title,
+                                 captions.subtitle,
+                                 embedding->occupant,
+                                 .link_load = loads,
+                                 .scale_load = measures->congestion,
+                                 .load_unit = "routes on a link"};
+    ptc_status status = ptc_output_stream(job->svg_path, ptc_drawing_write, &drawing, error);
+    free(loads);
+    return status;
+}
+
+static ptc_status record_and_save(const embed_job *job, const ptc_embedding *embedding,
+                                  const ptc_measures *measures, json_t *record, ptc_error *error) {
+    PTC_TRY(ptc_record_embedding(record, embedding, measures, error));
+    PTC_TRY(ptc_document_add(record, error, "{s:o}", "exchange_us",
+                             ptc_json_real(ptc_exchange_time_us(measures, &job->tuning))));
+    if (job->save_path) {
+        PTC_TRY(ptc_embedding_save(embedding, job->save_path, error));
+    }
+    if (job->mapping_path) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "mappings cannot be saved yet");
+    }
+    return job->svg_path ? draw(job, embedding, measures, error) : PTC_OK;
+}
+
+static ptc_status build(const embed_job *job, const ptc_embedding_request *request, json_t *record,
+                        ptc_error *error) {
     ptc_embedding *embedding = NULL;
-    PTC_TRY(ptc_embedding_build(&request, &embedding, error));
+    PTC_TRY(ptc_embedding_build(request, &embedding, error));
     ptc_measures measures = {0};
-    json_t *document = ptc_document_create();
     ptc_status status = ptc_embedding_measure(embedding, &measures, error);
     if (status == PTC_OK) {
-        status = ptc_record_networks(document, embedding->machine, embedding->guest, error);
+        status = record_and_save(job, embedding, &measures, record, error);
     }
-    if (status == PTC_OK) {
-        status = ptc_record_embedding(document, embedding, &measures, &tuning, error);
+    bool searched = strcmp(embedding->name, ptc_tuned_method.name) == 0 &&
+                    (!request->embedding || ptc_method_find(request->embedding));
+    if (status == PTC_OK && searched) {
+        status = ptc_document_add(job->document, error, "{s:{s:s, s:I, s:o}}", "tuning",
+                                  "objective", ptc_objective_name(job->tuning.objective), "seed",
+                                  (json_int_t)job->tuning.seed, "effort_steps",
+                                  job->tuning.effort_steps ? json_integer(job->tuning.effort_steps)
+                                                           : json_null());
     }
-    if (status == PTC_OK) {
-        const ptc_table table = {NULL, document, measure_columns, PTC_LENGTH(measure_columns),
-                                 true};
-        status = ptc_output_write(&output, &(ptc_view){document, &table, 1, 0}, error);
-    }
-    json_decref(document);
     ptc_measures_release(&measures);
     ptc_embedding_destroy(embedding);
     return status;
 }
 
-static int run(int argc, char **argv) {
-    ptc_error error;
-    return ptc_conclude("ptcube embed", embed(argc, argv, &error), &error);
+static ptc_status build_another(const embed_job *job, const ptc_embedding_request *request,
+                                ptc_error *error) {
+    PTC_TRY(ptc_document_append(job->document, "embeddings", error, "{}"));
+    json_t *records = json_object_get(job->document, "embeddings");
+    return build(job, request, json_array_get(records, json_array_size(records) - 1), error);
 }
 
-const ptc_command ptc_command_embed = {"embed", "Build an embedding and measure it", run};
+static ptc_status compare(const embed_job *job, ptc_error *error) {
+    if (job->request.embedding && !ptc_method_find(job->request.embedding)) {
+        PTC_TRY(build_another(job, &job->request, error));
+        json_t *first = json_array_get(json_object_get(job->document, "embeddings"), 0);
+        PTC_TRY(ptc_document_add(first, error, "{s:o}", "embedding",
+                                 ptc_json_text(job->request.embedding)));
+    }
+    ptc_embedding_request request = {job->machine->spec, job->guest->spec, NULL,
+                                     *job->machine->failures ? job->machine->failures : NULL,
+                                     &job->tuning};
+    ptc_error cause = {""};
+    for (const ptc_method *const *method = ptc_methods; *method; method++) {
+        request.embedding = (*method)->name;
+        ptc_status status = ptc_method_applies(*method, job->machine, job->guest, &cause);
+        if (status == PTC_OK) {
+            status = build_another(job, &request, error);
+        } else if (status == PTC_ERR_INPUT) {
+            status = ptc_document_note(job->document, error, "Left out %s: %s.", (*method)->name,
+                                       cause.message);
+        } else {
+            *error = cause;
+        }
+        PTC_TRY(status);
+    }
+    return json_object_get(job->document, "embeddings")
+               ? PTC_OK
+               : PTC_FAIL(error, PTC_ERR_INPUT, "%s", cause.message);
+}
+
+static ptc_status record_context(const embed_job *job, ptc_error *error) {
+    const ptc_bounds bounds = {0};
+    const ptc_link_figures *figures = &job->tuning.figures;
+    PTC_TRY(ptc_document_add(
+        job->document, error, "{s:f, s:{s:i, s:f, s:i, s:i}, s:{s:I, s:f, s:f, s:f}}", "expansion",
+        (double)job->machine->node_count / job->guest->node_count, //
+        "lower_bounds", "dilation", bounds.dilation, "mean_dilation", bounds.mean_dilation,
+        "congestion", bounds.congestion, "round_congestion", bounds.round_congestion, //
+        "model", "bytes", (json_int_t)job->tuning.message_bytes, "latency_us", figures->latency_us,
+        "bandwidth_bytes_us", figures->bandwidth_bytes_us, "overhead_us", figures->overhead_us));
+    char size[PTC_QUANTITY_CAPACITY];
+    return ptc_document_note(job->document, error,
+                             "The exchange is modelled for %s, with %g us a hop, %g GB/s a link "
+                             "and %g us a message.",
+                             ptc_size_text(job->tuning.message_bytes, size), figures->latency_us,
+                             figures->bandwidth_bytes_us / 1000, figures->overhead_us);
+}
+
+static ptc_status check_paths(const embed_job *job, ptc_error *error) {
+    if (job->compare && (job->save_path || job->mapping_path || job->svg_path)) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "--compare builds several embeddings and a file holds one; --save each in "
+                        "a run of its own, and 'ptcube report' draws them side by side");
+    }
+    PTC_TRY(ptc_output_check(&job->output, error));
+    const char *name = job->request.embedding;
+    const char *input = name && !ptc_method_find(name) ? name : NULL;
+    const char *written[] = {job->output.path, job->svg_path, job->save_path, job->mapping_path};
+    const char *kept[] = {job->output.path, job->svg_path, input};
+    PTC_TRY(ptc_output_check_distinct(written, PTC_LENGTH(written), error));
+    return ptc_output_check_distinct(kept, PTC_LENGTH(kept), error);
+}
+
+static ptc_status take_option(void *settings, int key, const char *value, ptc_error *error) {
+    embed_job *job = settings;
+    if (key == KEY_COMPARE) {
+        job->compare = true;
+        return PTC_OK;
+    }
+    const char *ending = strrchr(value, '.');
+    if (key == KEY_SVG) {
+        job->svg_path = value;
+    } else if (key == KEY_SAVE_MAPPING || (ending && strcasecmp(ending, ".map") == 0)) {
+        job->mapping_path = value;
+    } else {
+        job->save_path = value;
+    }
+    return ptc_file_check_writable(value, error);
+}
+
+static ptc_status embed(embed_job *job, int argc, char **argv, ptc_error *error) {
+    static const ptc_usage usage = {
+        .name = "ptcube embed",
+        .doc = "Build an embedding and show its measures beside their lower bounds.\v"
+               "Examples:\n"
+               "  ptcube embed --machine pt:4x4 --compare\n"
+               "  ptcube embed --machine pt:8x8 --embedding tuned --save tuned.json"};
+    static const struct argp_option options[] = {
+        {"save", KEY_SAVE, "FILE", 0,
+         "Save the embedding, for --embedding FILE; a name that ends in .map means --save-mapping",
+         0},
+        {"save-mapping", KEY_SAVE_MAPPING, "FILE", 0, "Save its placement as a Scotch mapping", 0},
+        {"svg", KEY_SVG, "FILE", 0, "Draw the machine, with its links coloured by load", 0},
+        {"compare", KEY_COMPARE, NULL, 0, "Show every embedding that applies, side by side", 0},
+        {0}};
+    const ptc_option_group groups[] = {{NULL, options, take_option, job},
+                                       ptc_embedding_options(&job->request),
+                                       ptc_tuning_options(&job->tuning),
+                                       ptc_link_options(&job->tuning.figures),
+                                       ptc_output_options(&job->output)};
+    ptc_operands operands;
+    PTC_TRY(ptc_options_parse(&usage, groups, PTC_LENGTH(groups), argc, argv, &operands, error));
+    if (operands.answered) {
+        return PTC_OK;
+    }
+    PTC_TRY(check_paths(job, error));
+    PTC_TRY(ptc_embedding_networks(&job->request, &job->machine, &job->guest, error));
+    if (job->svg_path) {
+        PTC_TRY(ptc_drawing_check(job->machine, error));
+    }
+    PTC_TRY(ptc_record_networks(job->document, job->machine, job->guest, error));
+    PTC_TRY(job->compare ? compare(job, error) : build(job, &job->request, job->document, error));
+    if (ptc_output_is_taken(&job->output, job->svg_path) ||
+        ptc_output_is_taken(&job->output, job->save_path) ||
+        ptc_output_is_taken(&job->output, job->mapping_path)) {
+        return PTC_OK;
+    }
+    PTC_TRY(record_context(job, error));
+    return ptc_embed_view_write(&job->output, job->document, error);
+}
+
+static int run(int argc, char **argv) {
+    embed_job job = {.tuning = PTC_TUNING_DEFAULT, .document = ptc_document_create()};
+    job.request.tuning = &job.tuning;
+    ptc_progress progress;
+    ptc_progress_follow_tuning(&progress, &job.tuning);
+    ptc_error error;
+    ptc_status status = embed(&job, argc, argv, &error);
+    ptc_progress_clear(&progress);
+    json_decref(job.document);
+    ptc_network_destroy(job.machine);
+    ptc_network_destroy(job.guest);
+    return ptc_conclude("ptcube embed", status, &error);
+}
+
+const ptc_command ptc_command_embed = {"embed", "Build, measure, compare and save embeddings", run};

@@ -74,3 +74,13 @@ json_t *ptc_json_find(const json_t *object, const char *dotted_key) {
         dotted_key += length + 1;
     }
 }
+
+const char *ptc_json_string_at(const json_t *object, const char *dotted_key) {
+    const char *text = json_string_value(ptc_json_find(object, dotted_key));
+    return text ? text : "";
+}
+
+double ptc_json_number_at(const json_t *object, const char *dotted_key) {
+    const json_t *value = ptc_json_find(object, dotted_key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}

@@ -25,5 +25,8 @@ json_t *ptc_json_integers(const int32_t *values, size_t count);
 
 /* The value at a key such as "environment.mpi", or NULL. */
 json_t *ptc_json_find(const json_t *object, const char *dotted_key);
+/* "" and NaN stand for what is absent or of another type. */
+const char *ptc_json_string_at(const json_t *object, const char *dotted_key);
+double ptc_json_number_at(const json_t *object, const char *dotted_key);
 
 #endif

@@ -96,6 +96,15 @@ static void draw_links(const canvas *page) {
     }
 }
 
+static void draw_dead_links(const canvas *page) {
+    const ptc_network *machine = page->drawing->machine;
+    for (int32_t i = 0; i < machine->dead_link_count; i++) {
+        fputs("<path class=\"cut\" stroke=\"#d7191c\" stroke-dasharray=\"1 4\" d=\"", page->stream);
+        trace_link(page, machine->link_count + i, false);
+        fputs("\"/>\n", page->stream);
+    }
+}
+
 static void draw_modules(const canvas *page) {
     double radius = page->layout.module_radius;
     fputs("<g fill=\"#f1f4f8\">", page->stream);
@@ -238,6 +247,7 @@ ptc_status ptc_drawing_write(FILE *stream, const void *drawing, ptc_error *error
     fprintf(stream, "<g transform=\"translate(%.1f %d) scale(%.5f)\" fill=\"none\">\n",
             (WIDTH - size.x * scale) / 2, HEADER_HEIGHT, scale);
     draw_modules(&page);
+    draw_dead_links(&page);
     draw_links(&page);
     draw_routes(&page, scale);
     draw_nodes(&page);

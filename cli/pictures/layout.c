@@ -11,6 +11,10 @@ static const double MODULE_RADIUS = 40;
 static const double GRID_PITCH = 56;
 static const double MARGIN = 34;
 
+static int32_t all_links(const ptc_network *network) {
+    return network->link_count + network->dead_link_count;
+}
+
 static ptc_point around(ptc_point centre, double radius, double turns) {
     return (ptc_point){centre.x + radius * sin(2 * M_PI * turns),
                        centre.y - radius * cos(2 * M_PI * turns)};
@@ -56,13 +60,13 @@ static void lay_out_pt(const ptc_network *network, ptc_layout *layout) {
         div_t place = div(node / MODULE_NODES, network->parameters[0]);
         layout->positions[node] = in_module(place.rem, place.quot, node % MODULE_NODES);
     }
-    for (ptc_link link = 0; link < network->link_count; link++) {
+    for (ptc_link link = 0; link < all_links(network); link++) {
         shape_pt_link(network, link, &layout->strokes[link]);
     }
 }
 
 static void bow_links_longer_than(const ptc_network *network, ptc_layout *layout, double length) {
-    for (ptc_link link = 0; link < network->link_count; link++) {
+    for (ptc_link link = 0; link < all_links(network); link++) {
         ptc_point from = layout->positions[network->link_ends[link][0]];
         ptc_point to = layout->positions[network->link_ends[link][1]];
         if (hypot(to.x - from.x, to.y - from.y) > length + 1) {
@@ -118,7 +122,7 @@ static void lay_out_grid(const ptc_network *network, ptc_layout *layout) {
     bow_links_longer_than(network, layout, GRID_PITCH);
     int32_t columns = network->parameters[0];
     int32_t panel = columns * (network->parameter_count > 1 ? network->parameters[1] : 1);
-    for (ptc_link link = 0; link < network->link_count; link++) {
+    for (ptc_link link = 0; link < all_links(network); link++) {
         int32_t apart = network->link_ends[link][1] - network->link_ends[link][0];
         if (layout->strokes[link].shape == PTC_STROKE_BOWED && apart < panel) {
             double half = -0.45 * GRID_PITCH;
@@ -187,7 +191,7 @@ static void frame(const ptc_network *network, ptc_layout *layout) {
 
 ptc_status ptc_layout_create(const ptc_network *network, ptc_layout *layout, ptc_error *error) {
     *layout = (ptc_layout){.positions = calloc((size_t)network->node_count, sizeof(ptc_point)),
-                           .strokes = calloc((size_t)network->link_count + 1, sizeof(ptc_stroke))};
+                           .strokes = calloc((size_t)all_links(network) + 1, sizeof(ptc_stroke))};
     if (!layout->positions || !layout->strokes) {
         ptc_layout_release(layout);
         return PTC_FAIL_MEMORY(error);

@@ -22,7 +22,7 @@ typedef struct ptc_stroke {
 
 typedef struct ptc_layout {
     ptc_point *positions; /* by node */
-    ptc_stroke *strokes;  /* by link */
+    ptc_stroke *strokes;  /* by link, dead ones included */
     ptc_point size;       /* everything lies between (0,0) and this */
     double module_radius; /* of each run of ten nodes, where they are a Petersen module; else 0 */
 } ptc_layout;

@@ -1,0 +1,163 @@
+#include "page.h"
+
+#include "document.h"
+#include "failure.h"
+#include "pictures/markup.h"
+
+#include <string.h>
+
+static const char head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"script-src 'none'\">\n"
+    "<link rel=\"icon\" href=\"data:,\">\n"
+    "<title>ptcube report</title>\n<style>\n"
+    "body{font:15px/1.5 system-ui,sans-serif;color:#1d2433;background:#fff;max-width:1180px;"
+    "margin:0 auto;padding:24px;overflow-wrap:anywhere}\n"
+    "h1{font-size:14px;font-weight:600;color:#667085;margin:0}\n"
+    "h2{font-size:20px;margin:40px 0 4px;padding-top:16px;border-top:1px solid #e4e7ec}\n"
+    "h3{font-size:16px;margin:24px 0 6px}\n"
+    "p{max-width:900px;margin:6px 0}\n"
+    ".answer{margin:14px 0}\n"
+    ".lead{font-size:20px;line-height:1.35}\n"
+    ".answer:first-of-type .lead{font-size:26px}\n"
+    ".aside{color:#667085;font-size:13px}\n"
+    ".warning{background:#fff6e0;border-left:4px solid #e69f00;padding:4px 10px}\n"
+    ".grid{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(360px,100%),1fr));"
+    "gap:20px;margin:14px 0}\n"
+    ".drawings{grid-template-columns:repeat(auto-fit,minmax(min(480px,100%),1fr))}\n"
+    "figure{margin:0;max-width:820px;break-inside:avoid}\n"
+    "figcaption{font-weight:600}\n"
+    "svg{width:100%;height:auto;display:block}\n"
+    ".legend{list-style:none;display:flex;flex-wrap:wrap;gap:0 14px;margin:0;padding:0;"
+    "font-size:13px}\n"
+    ".wide{overflow-x:auto}\n"
+    "table{border-collapse:collapse;font-size:13px;margin:8px 0}\n"
+    "th,td{padding:3px 10px;text-align:left;border-bottom:1px solid #e4e7ec;vertical-align:top}\n"
+    ".wide th,.wide td,.members th{white-space:nowrap}\n"
+    ".number{text-align:right;font-variant-numeric:tabular-nums}\n"
+    "summary{cursor:pointer;color:#0b63b6;margin:6px 0}\n"
+    "</style>\n</head>\n<body>\n<h1>ptcube report</h1>\n";
+
+static ptc_source_name plain_name(const ptc_source *source) {
+    ptc_source_name name;
+    const json_t *document = source->document;
+    snprintf(name.text, sizeof name.text, "%.40s on %.60s%s",
+             ptc_json_string_at(document, "embedding"), ptc_json_string_at(document, "machine"),
+             json_is_true(json_object_get(document, "simulated")) ? ", simulated" : "");
+    return name;
+}
+
+ptc_source_name ptc_page_source_name(const ptc_page *page, const ptc_source *source) {
+    ptc_source_name name = plain_name(source);
+    for (int i = 0; i < page->source_count; i++) {
+        const ptc_source *other = &page->sources[i];
+        if (other != source && other->kind == source->kind &&
+            strcmp(plain_name(other).text, name.text) == 0) {
+            size_t used = strlen(name.text);
+            size_t length = strlen(source->path); /* paths differ most at their ends */
+            snprintf(name.text + used, sizeof name.text - used, " (%s)",
+                     source->path + (length > 80 ? length - 80 : 0));
+            break;
+        }
+    }
+    return name;
+}
+
+bool ptc_result_counts(const json_t *result) {
+    return !json_is_false(json_object_get(result, "verified"));
+}
+
+static const ptc_column result_columns[] = {{"operation", "operation", 0},
+                                            {"algorithm", "algorithm", 0},
+                                            {"variant", "variant", 0},
+                                            {"bytes", "bytes", 0},
+                                            {"iterations", "iterations", 0},
+                                            {"median_us", "median (\u00b5s)", 2},
+                                            {"ci_low_us", "95% from", 2},
+                                            {"ci_high_us", "95% to", 2},
+                                            {"dilation_cost", "dilation cost", 2},
+                                            {"predicted_us", "predicted (\u00b5s)", 2},
+                                            {"verified", "verified", 0}};
+static const ptc_column class_columns[] = {{"class", "links", 0},
+                                           {"latency_us", "a hop (\u00b5s)", 3},
+                                           {"bandwidth_bytes_us", "bandwidth (MB/s)", 0},
+                                           {"overhead_us", "a message (\u00b5s)", 3}};
+static const ptc_column hop_columns[] = {
+    {"hops", "hops", 0}, {"messages", "messages", 0}, {"bytes", "bytes", 0}};
+static const ptc_column collective_columns[] = {
+    {"operation", "operation", 0}, {"algorithm", "algorithm", 0}, {"calls", "calls", 0}};
+static const ptc_column call_columns[] = {{"call", "call", 0}, {"calls", "calls", 0}};
+
+/* The lists that a file may hold. */
+static const struct {
+    const char *key, *title;
+    const ptc_column *columns;
+    size_t column_count;
+} lists[] = {{"results", "All results", result_columns, PTC_LENGTH(result_columns)},
+             {"fit.classes", "The fit by class of link", class_columns, PTC_LENGTH(class_columns)},
+             {"hop_histogram", "Messages by hops", hop_columns, PTC_LENGTH(hop_columns)},
+             {"collectives", "Collectives", collective_columns, PTC_LENGTH(collective_columns)},
+             {"let_through", "Calls not routed", call_columns, PTC_LENGTH(call_columns)}};
+
+static ptc_status write_lists(FILE *stream, const json_t *document, ptc_error *error) {
+    for (size_t i = 0; i < PTC_LENGTH(lists); i++) {
+        const ptc_table table = {NULL, ptc_json_find(document, lists[i].key), lists[i].columns,
+                                 lists[i].column_count, false};
+        if (json_array_size(table.rows) > 0) {
+            fprintf(stream, "<details><summary>%s</summary>\n", lists[i].title);
+            PTC_TRY(ptc_markup_table(stream, NULL, &table, error));
+            fputs("</details>\n", stream);
+        }
+    }
+    return PTC_OK;
+}
+
+static ptc_status write_facts(FILE *stream, const json_t *document, ptc_error *error) {
+    static const char *const keys[] = {
+        "program",     "machine",  "failures",       "guest",          "embedding",
+        "variant",     "ranks",    "oversubscribed", "simulated",      "neighbour_share",
+        "environment", "settings", "figures",        "fit.mean_error", "fit.max_error"};
+    json_t *facts = json_object();
+    ptc_status status = PTC_OK;
+    for (size_t i = 0; status == PTC_OK && i < PTC_LENGTH(keys); i++) {
+        status =
+            ptc_document_add(facts, error, "{s:O*}", keys[i], ptc_json_find(document, keys[i]));
+    }
+    if (status == PTC_OK) {
+        status = ptc_markup_members(stream, facts, error);
+    }
+    json_decref(facts);
+    return status;
+}
+
+static ptc_status write_environments(FILE *stream, const ptc_page *page, ptc_error *error) {
+    const char *heading = "<h2>The environment</h2>\n";
+    for (int i = 0; i < page->source_count; i++) {
+        const ptc_source *source = &page->sources[i];
+        if (source->kind == PTC_SOURCE_EMBEDDING) {
+            continue;
+        }
+        fputs(heading, stream);
+        heading = "";
+        ptc_markup_element(stream, "h3", "%s", source->path);
+        const json_t *notes = json_object_get(source->document, "notes");
+        for (size_t note = 0; note < json_array_size(notes); note++) {
+            const char *text = json_string_value(json_array_get(notes, note));
+            ptc_markup_element(stream, "p", "%s", text ? text : "");
+        }
+        PTC_TRY(write_facts(stream, source->document, error));
+        PTC_TRY(write_lists(stream, source->document, error));
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_page_write(FILE *stream, const void *page, ptc_error *error) {
+    fputs(head, stream);
+    PTC_TRY(ptc_page_answer(stream, page, error));
+    PTC_TRY(ptc_page_timings(stream, page, error));
+    PTC_TRY(ptc_page_machines(stream, page, error));
+    PTC_TRY(write_environments(stream, page, error));
+    fputs("<p class=\"aside\">Made by ptcube " PTC_VERSION ".</p>\n</body>\n</html>\n", stream);
+    return PTC_OK;
+}

@@ -1,0 +1,150 @@
+#include "source.h"
+
+#include "allocate.h"
+#include "document.h"
+#include "embedding_file.h"
+#include "embedding_record.h"
+#include "failure.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A saved embedding's routes can be gigabytes as Jansson values; its own loader reads them. */
+static ptc_status skip_routes(void *context, FILE *stream, int64_t *line, ptc_error *error) {
+    for (int64_t depth = 1; depth > 0;) {
+        int character = getc_unlocked(stream);
+        if (character == EOF) {
+            const ptc_source *source = context;
+            return PTC_FAIL(error, PTC_ERR_INPUT, "'%s' ends within its routes; save it again",
+                            source->path);
+        }
+        depth += (character == '[') - (character == ']');
+        *line += character == '\n';
+    }
+    return PTC_OK;
+}
+
+static ptc_status load_embedding(ptc_source *source, ptc_error *error) {
+    PTC_TRY(ptc_embedding_load(&(ptc_embedding_request){.embedding = source->path},
+                               &source->embedding, error));
+    const ptc_embedding *embedding = source->embedding;
+    source->machine = embedding->machine;
+    PTC_TRY(ptc_record_networks(source->document, embedding->machine, embedding->guest, error));
+    ptc_measures measures;
+    PTC_TRY(ptc_embedding_measure(embedding, &measures, error));
+    ptc_status status = ptc_record_embedding(source->document, embedding, &measures, error);
+    if (status == PTC_OK && ptc_drawing_check(source->machine, &source->undrawn) == PTC_OK) {
+        source->link_load = ptc_measures_loads(&measures, source->machine);
+        status = source->link_load ? PTC_OK : PTC_FAIL_MEMORY(error);
+    }
+    ptc_measures_release(&measures);
+    return status;
+}
+
+static bool read_route_loads(const ptc_source *source, const json_t *list, double *loads) {
+    if (json_array_size(list) != (size_t)source->machine->link_count) {
+        return false;
+    }
+    for (size_t link = 0; link < json_array_size(list); link++) {
+        loads[link] = json_number_value(json_array_get(list, link));
+    }
+    return true;
+}
+
+static bool read_byte_loads(const ptc_source *source, const json_t *list, double *loads) {
+    const ptc_network *machine = source->machine;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *entry = json_array_get(list, i);
+        double from = ptc_json_number_at(entry, "from");
+        double to = ptc_json_number_at(entry, "to");
+        bool are_nodes =
+            from >= 0 && from < machine->node_count && to >= 0 && to < machine->node_count;
+        ptc_arc arc = are_nodes ? ptc_network_arc(machine, (ptc_node)from, (ptc_node)to) : PTC_NONE;
+        if (arc == PTC_NONE) {
+            return false;
+        }
+        loads[machine->arc_link[arc]] += json_number_value(json_object_get(entry, "bytes"));
+    }
+    return true;
+}
+
+/* A file's figures are worth showing even where its machine cannot be rebuilt, as when its edge
+ * list stayed on the cluster. So this fails softly, into `undrawn`. */
+static ptc_status load_loads(ptc_source *source) {
+    ptc_error *why = &source->undrawn;
+    bool in_bytes = source->kind == PTC_SOURCE_STATISTICS;
+    const json_t *list = ptc_json_find(source->document, in_bytes ? "links" : "measures.link_load");
+    if (!list) {
+        return PTC_FAIL(why, PTC_ERR_INPUT, "it holds no link loads, as 'embed --save' would");
+    }
+    if (strcmp(ptc_json_string_at(source->document, "variant"), "direct") == 0) {
+        return PTC_FAIL(why, PTC_ERR_INPUT, "a direct run does not use the machine's links");
+    }
+    const char *failures = ptc_json_string_at(source->document, "failures");
+    PTC_TRY(ptc_machine_create(ptc_json_string_at(source->document, "machine"),
+                               *failures ? failures : NULL, &source->own_machine, why));
+    source->machine = source->own_machine;
+    PTC_TRY(ptc_drawing_check(source->machine, why));
+    double *loads = ptc_allocate(source->machine->link_count, sizeof *loads);
+    if (!loads) {
+        return PTC_FAIL_MEMORY(why);
+    }
+    if (!(in_bytes ? read_byte_loads : read_route_loads)(source, list, loads)) {
+        free(loads);
+        return PTC_FAIL(why, PTC_ERR_INPUT, "its links are not those of %s", source->machine->spec);
+    }
+    source->link_load = loads;
+    return PTC_OK;
+}
+
+static ptc_status check_results(const ptc_source *source, ptc_error *error) {
+    const json_t *results = json_object_get(source->document, "results");
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const json_t *result = json_array_get(results, i);
+        const json_t *median = json_object_get(result, "median_us");
+        if (!*ptc_json_string_at(result, "operation") ||
+            !(ptc_json_number_at(result, "bytes") >= 0) ||
+            (median && !json_is_number(median) && !json_is_null(median))) {
+            return PTC_FAIL(error, PTC_ERR_INPUT,
+                            "'%s' is damaged: result %zu needs an operation, and numbers for bytes "
+                            "and median_us; run the benchmark again",
+                            source->path, i + 1);
+        }
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_source_load(const char *path, ptc_source *source, ptc_error *error) {
+    *source = (ptc_source){.path = path};
+    const ptc_json_bypass routes = {"routes", skip_routes, source};
+    PTC_TRY(ptc_json_load_bypassing(path, "report input", &routes, &source->document, error));
+    json_t *document = source->document;
+    if (json_is_array(json_object_get(document, "results"))) {
+        source->kind = PTC_SOURCE_RESULTS;
+        source->measures = json_object_get(document, "measures");
+        PTC_TRY(check_results(source, error));
+    } else if (json_is_number(json_object_get(document, "messages")) &&
+               json_is_array(json_object_get(document, "links"))) {
+        source->kind = PTC_SOURCE_STATISTICS;
+    } else if (json_object_get(document, "placement") || json_object_get(document, "dilation")) {
+        source->kind = PTC_SOURCE_EMBEDDING;
+        source->measures = document;
+    } else {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "'%s' holds no results, embedding or statistics; give a file from 'bench "
+                        "--format json', 'embed --save' or 'run --stats'",
+                        path);
+    }
+    if (source->kind == PTC_SOURCE_EMBEDDING && json_object_get(document, "placement")) {
+        return load_embedding(source, error);
+    }
+    return load_loads(source) == PTC_ERR_MEMORY ? PTC_FAIL_MEMORY(error) : PTC_OK;
+}
+
+void ptc_source_release(ptc_source *source) {
+    json_decref(source->document);
+    ptc_embedding_destroy(source->embedding);
+    ptc_network_destroy(source->own_machine);
+    free(source->link_load);
+    *source = (ptc_source){0};
+}

@@ -1,0 +1,35 @@
+/* One input file of a report. */
+#ifndef PTC_SOURCE_H
+#define PTC_SOURCE_H
+
+#include "embedding.h"
+
+#include <jansson.h>
+
+/* In the order in which the page answers. */
+typedef enum ptc_source_kind {
+    PTC_SOURCE_RESULTS,    /* of bench or predict */
+    PTC_SOURCE_STATISTICS, /* of run */
+    PTC_SOURCE_EMBEDDING,  /* saved, or the JSON that embed prints */
+    PTC_SOURCE_KINDS
+} ptc_source_kind;
+
+typedef struct ptc_source {
+    const char *path;
+    ptc_source_kind kind;
+    json_t *document;
+    const json_t *measures; /* within the document, or NULL */
+
+    /* What a drawing needs. Where link_load is NULL, `undrawn` says why. */
+    ptc_embedding *embedding; /* saved embeddings only */
+    ptc_network *own_machine; /* the others */
+    const ptc_network *machine;
+    double *link_load; /* bytes for statistics, else routes */
+    ptc_error undrawn;
+} ptc_source;
+
+/* Release the source even after a failure. */
+ptc_status ptc_source_load(const char *path, ptc_source *source, ptc_error *error);
+void ptc_source_release(ptc_source *source);
+
+#endif
