@@ -38,7 +38,8 @@ static ptc_node label_parts(const ptc_network *machine, const bool *counted, ptc
 
 /* Unmarks all but the largest group of marked nodes that can reach each other. */
 static ptc_status keep_largest_part(const ptc_network *machine, bool *marked, ptc_error *error) {
-    if (!machine->failures[0]) {
+    /* The graph in a saved embedding may have been edited, so a file's is checked too. */
+    if (!machine->failures[0] && machine->kind != PTC_NETWORK_FILE) {
         return PTC_OK;
     }
     ptc_node *part = ptc_allocate(machine->node_count, 2 * sizeof *part);
@@ -102,7 +103,7 @@ ptc_status ptc_placement_check_faults(const char *name, const ptc_network *machi
                          "use --embedding tuned, which avoids it",
                          name, ptc_network_node_name(machine, node).text,
                          ptc_network_node_name(guest, vertex).text,
-                         machine->dead[node] ? "dead" : "cut off by the failures");
+                         machine->dead[node] ? "dead" : "cut off from the others");
         }
     }
     free(held);

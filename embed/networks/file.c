@@ -4,9 +4,17 @@
 #include "files.h"
 #include "network_types.h"
 
+#include <string.h>
+#include <strings.h>
+
+static bool is_json(const char *path) {
+    const char *extension = strrchr(path, '.');
+    return (extension && strcasecmp(extension, ".json") == 0) || ptc_file_peek(path) == '{';
+}
+
 ptc_status ptc_network_read_file(const char *path, bool is_guest, ptc_link_list *list,
                                  ptc_error *error) {
-    if (ptc_file_peek(path) != '{') {
+    if (!is_json(path)) {
         return ptc_edge_list_read(path, list, error);
     }
     if (!is_guest) {

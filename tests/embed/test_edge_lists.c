@@ -82,6 +82,8 @@ static void statistics_make_a_weighted_guest(void) {
     write_file("stats.json", "{\"format_version\": 1, \"ranks\": 2, \"traffic\": "
                              "[{\"from\": 0, \"to\": 2, \"bytes\": 1}]}");
     CU_ASSERT(is_refused((ptc_embedding_request){.guest = "stats.json"}, "traffic[0]"));
+    write_file("stats.json", "");
+    CU_ASSERT(is_refused((ptc_embedding_request){.guest = "stats.json"}, "not JSON"));
 }
 
 static void exports_leave_out_dead_links(void) {

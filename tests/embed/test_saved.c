@@ -91,6 +91,12 @@ static void damage_is_named(void) {
     CU_ASSERT(is_refused(saved, "damaged"));
     write_file("saved.json", "{\"format_version\": 2, \"routes\": [{\"new\": 1}]}");
     CU_ASSERT(is_refused(saved, "newer"));
+    write_file("saved.json",
+               "{\"format_version\": 1, \"machine\": \"file:a\", \"guest\": \"file:b\", "
+               "\"machine_graph\": {\"nodes\": 2, \"first_number\": 0, \"links\": []}, "
+               "\"guest_graph\": {\"nodes\": 2, \"first_number\": 0, \"links\": []}, "
+               "\"placement\": [0, 1], \"routes\": []}");
+    CU_ASSERT(is_refused(saved, "cut off"));
 }
 
 static void save(ptc_embedding_request request) {
