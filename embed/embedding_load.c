@@ -30,7 +30,7 @@ static ptc_status read_fields(json_t *document, saved_fields *saved, ptc_error *
                  {"failures", &saved->failures}};
     for (size_t i = 0; i < PTC_LENGTH(texts); i++) {
         const json_t *value = json_object_get(document, texts[i].key);
-        if (value && !json_is_null(value)) {
+        if (json_is_string(value) ? json_string_length(value) > 0 : value && !json_is_null(value)) {
             *texts[i].text = json_string_value(value);
         }
         if (!*texts[i].text) {

@@ -49,7 +49,7 @@ static void write_square(const char *placement, const char *routes) {
     snprintf(text, sizeof text,
              "\xef\xbb\xbf{\"routes\" :\r\n %s,\r\n \"note\": {\"routes\": [\"\\\"[\"]},\n"
              "\"placement\": %s, \"guest\": \"CUBE(2)\", \"machine\": \"mesh:5\", "
-             "\"format_version\": 1}",
+             "\"embedding\": \"\", \"format_version\": 1}",
              routes, placement);
     write_file("saved.json", text);
 }
