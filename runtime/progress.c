@@ -120,6 +120,7 @@ static void handle(ptc_runtime *runtime, int slot) {
 /* Handles one event, and says whether there was one. */
 static bool step(ptc_runtime *runtime, bool block) {
     if (!ptc_list_empty(&runtime->callbacks)) {
+        runtime->events++;
         ptc_request_run_callback(runtime);
         return true;
     }
@@ -139,6 +140,7 @@ static bool step(ptc_runtime *runtime, bool block) {
     if (index == MPI_UNDEFINED || runtime->fault != PTC_OK) {
         return false;
     }
+    runtime->events++;
     handle(runtime, runtime->first_activity + index);
     return true;
 }
@@ -191,6 +193,15 @@ ptc_status ptc_progress(ptc_runtime *runtime) {
         ++runtime->idle_calls % POLLS_BETWEEN_YIELDS == 0) {
         sched_yield();
     }
+    return runtime->fault;
+}
+
+uint64_t ptc_progress_events(const ptc_runtime *runtime) {
+    return runtime->events;
+}
+
+ptc_status ptc_progress_give_up(ptc_runtime *runtime) {
+    ptc_fault_stuck(runtime, PTC_ERR_TIMEOUT);
     return runtime->fault;
 }
 

@@ -123,6 +123,7 @@ struct ptc_runtime {
     int32_t idle_port; /* whose standing receive is yet to be renewed */
     double patience_s; /* of the watchdog in this wait; 0: endless */
     unsigned idle_calls;
+    uint64_t events;
     ptc_list callbacks; /* complete requests whose callbacks are due */
 
     /* flow.c, matching.c, stream.c */

@@ -46,6 +46,10 @@ bool ptc_transfer_cancel(ptc_runtime *runtime, ptc_request *request);
 ptc_status ptc_progress(ptc_runtime *runtime);
 /* Blocks until it has handled one event. Loop on it until your own condition holds. */
 ptc_status ptc_progress_wait(ptc_runtime *runtime);
+/* For a caller that polls with ptc_progress and so keeps its own watch: the events handled so far,
+ * and the failure that the watchdog would have reported. */
+uint64_t ptc_progress_events(const ptc_runtime *runtime);
+ptc_status ptc_progress_give_up(ptc_runtime *runtime);
 /* MPI_Wait for a request of MPI's own, relaying meanwhile. */
 ptc_status ptc_progress_wait_mpi(ptc_runtime *runtime, MPI_Request *request);
 

@@ -15,6 +15,7 @@ fail() {
 
 # expect_json FILE FILTER: the jq filter is true of the file.
 expect_json() {
+    [ -s "$1" ] || fail "$1 is empty"
     jq -e "$2" "$1" >/dev/null || fail "$1 does not satisfy $2: $(head -c 2000 "$1")"
 }
 
