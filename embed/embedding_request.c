@@ -1,9 +1,12 @@
 /* From what the user typed to an embedding: defaults, names and files. */
 #include "embedding_file.h"
 #include "failure.h"
+#include "files.h"
 #include "methods.h"
 #include "petersen.h"
+#include "scotch_mapping.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -33,6 +36,21 @@ static ptc_status create_networks(const ptc_embedding_request *request, ptc_netw
     return status;
 }
 
+/* A mapping names no networks, so they come from the request. */
+static ptc_status load_mapping(const ptc_embedding_request *request, ptc_embedding **embedding,
+                               ptc_error *error) {
+    ptc_network *machine = NULL;
+    ptc_network *guest = NULL;
+    PTC_TRY(create_networks(request, &machine, &guest, error));
+    PTC_TRY(ptc_embedding_create("mapping", machine, guest, embedding, error));
+    ptc_status status = ptc_scotch_mapping_load(request->embedding, *embedding, error);
+    if (status != PTC_OK) {
+        ptc_embedding_destroy(*embedding);
+        *embedding = NULL;
+    }
+    return status;
+}
+
 static bool names_a_file(const ptc_embedding_request *request) {
     return request->embedding && !ptc_method_find(request->embedding);
 }
@@ -40,7 +58,9 @@ static bool names_a_file(const ptc_embedding_request *request) {
 static ptc_status load_file(const ptc_embedding_request *request, ptc_embedding **embedding,
                             ptc_error *error) {
     if (access(request->embedding, F_OK) == 0) {
-        return ptc_embedding_load(request, embedding, error);
+        return isdigit(ptc_file_peek(request->embedding))
+                   ? load_mapping(request, embedding, error)
+                   : ptc_embedding_load(request, embedding, error);
     }
     char names[256] = "";
     int length = 0;

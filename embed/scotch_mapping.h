@@ -5,13 +5,9 @@
 
 #include "embedding.h"
 
-/* Whether the file starts with a number, as a mapping does and a saved embedding does not. */
-bool ptc_scotch_mapping_detect(const char *path);
-
-/* Fills in the placement of an embedding fresh from ptc_embedding_create, settles it, and routes it
- * for the tuning's objective. `tuning` may be NULL. */
-ptc_status ptc_scotch_mapping_load(const char *path, const ptc_tuning *tuning,
-                                   ptc_embedding *embedding, ptc_error *error);
+/* Fills in the placement of an embedding fresh from ptc_embedding_create, settles it, and gives it
+ * balanced shortest routes. */
+ptc_status ptc_scotch_mapping_load(const char *path, ptc_embedding *embedding, ptc_error *error);
 
 /* Whole or not at all. Vertices and nodes are numbered from 0. */
 ptc_status ptc_scotch_mapping_save(const ptc_embedding *embedding, const char *path,
