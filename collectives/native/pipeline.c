@@ -207,7 +207,7 @@ static int64_t choose_segment_bytes(const ptc_problem *problem, const ptc_forest
     }
     const ptc_link_figures *figures = &plan->figures;
     double stripe_bytes = (double)problem->bytes / forest->tree_count + (double)unit_bytes(problem);
-    double bytes = (3 * figures->latency_us + figures->overhead_us) * figures->bandwidth_bytes_us;
+    double bytes = (4 * figures->latency_us + figures->overhead_us) * figures->bandwidth_bytes_us;
     bytes = fmax(fmax(bytes, 2 * PTC_EAGER_BYTES), stripe_bytes / (MAX_SEGMENTS - 2));
     int64_t pair = 2 * unit_bytes(problem); /* half a segment is whole items too */
     return (int64_t)ceil(fmin(bytes, stripe_bytes) / (double)pair) * pair;
