@@ -14,11 +14,21 @@
 #include "scotch_mapping.h"
 #include "values.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { KEY_SAVE = PTC_FIRST_LONG_KEY, KEY_SAVE_MAPPING, KEY_SVG, KEY_COMPARE };
+
+enum { MAX_PANELS = 16 };
+
+/* What is kept of an embedding until all can be drawn to one scale. */
+typedef struct panel {
+    ptc_embedding *embedding;
+    double *loads;
+    const json_t *record;
+} panel;
 
 typedef struct embed_job {
     ptc_embedding_request request;
@@ -32,25 +42,26 @@ typedef struct embed_job {
     ptc_network *machine;
     ptc_network *guest;
     json_t *document;
+    panel panels[MAX_PANELS];
+    int panel_count;
 } embed_job;
 
-static ptc_status draw(const embed_job *job, const ptc_embedding *embedding,
-                       const ptc_measures *measures, ptc_error *error) {
-    double *loads = ptc_measures_loads(measures, embedding->machine);
-    if (!loads) {
-        return PTC_FAIL_MEMORY(error);
+static ptc_status draw(const embed_job *job, ptc_error *error) {
+    double greatest = 0;
+    for (int i = 0; i < job->panel_count; i++) {
+        greatest = fmax(greatest, ptc_json_number_at(job->panels[i].record, "congestion"));
     }
-    const ptc_captions captions = ptc_record_captions(job->document, job->document);
-    const ptc_drawing drawing = {embedding->machine,
-                                 captions.title,
-                                 captions.subtitle,
-                                 embedding->occupant,
-                                 .link_load = loads,
-                                 .scale_load = measures->congestion,
-                                 .load_unit = "routes on a link"};
-    ptc_status status = ptc_output_stream(job->svg_path, ptc_drawing_write, &drawing, error);
-    free(loads);
-    return status;
+    ptc_captions captions[MAX_PANELS];
+    ptc_drawing drawings[MAX_PANELS];
+    for (int i = 0; i < job->panel_count; i++) {
+        const panel *kept = &job->panels[i];
+        captions[i] = ptc_record_captions(job->document, kept->record);
+        drawings[i] = (ptc_drawing){job->machine, captions[i].title, captions[i].subtitle,
+                                    kept->embedding->occupant, .link_load = kept->loads,
+                                    .scale_load = greatest, .load_unit = "routes on a link",
+                                    .beside = i + 1 < job->panel_count ? &drawings[i + 1] : NULL};
+    }
+    return ptc_output_stream(job->svg_path, ptc_drawing_write, drawings, error);
 }
 
 static ptc_status record_and_save(const embed_job *job, const ptc_embedding *embedding,
@@ -62,12 +73,12 @@ static ptc_status record_and_save(const embed_job *job, const ptc_embedding *emb
         PTC_TRY(ptc_embedding_save(embedding, job->save_path, error));
     }
     if (job->mapping_path) {
-        return PTC_FAIL(error, PTC_ERR_INPUT, "mappings cannot be saved yet");
+        PTC_TRY(ptc_scotch_mapping_save(embedding, job->mapping_path, error));
     }
-    return job->svg_path ? draw(job, embedding, measures, error) : PTC_OK;
+    return PTC_OK;
 }
 
-static ptc_status build(const embed_job *job, const ptc_embedding_request *request, json_t *record,
+static ptc_status build(embed_job *job, const ptc_embedding_request *request, json_t *record,
                         ptc_error *error) {
     ptc_embedding *embedding = NULL;
     PTC_TRY(ptc_embedding_build(request, &embedding, error));
@@ -85,19 +96,25 @@ static ptc_status build(const embed_job *job, const ptc_embedding_request *reque
                                   job->tuning.effort_steps ? json_integer(job->tuning.effort_steps)
                                                            : json_null());
     }
+    if (status == PTC_OK && job->svg_path && job->panel_count < MAX_PANELS) {
+        double *loads = ptc_measures_loads(&measures, embedding->machine);
+        job->panels[job->panel_count++] = (panel){embedding, loads, record};
+        status = loads ? PTC_OK : PTC_FAIL_MEMORY(error);
+    } else {
+        ptc_embedding_destroy(embedding);
+    }
     ptc_measures_release(&measures);
-    ptc_embedding_destroy(embedding);
     return status;
 }
 
-static ptc_status build_another(const embed_job *job, const ptc_embedding_request *request,
+static ptc_status build_another(embed_job *job, const ptc_embedding_request *request,
                                 ptc_error *error) {
     PTC_TRY(ptc_document_append(job->document, "embeddings", error, "{}"));
     json_t *records = json_object_get(job->document, "embeddings");
     return build(job, request, json_array_get(records, json_array_size(records) - 1), error);
 }
 
-static ptc_status compare(const embed_job *job, ptc_error *error) {
+static ptc_status compare(embed_job *job, ptc_error *error) {
     if (job->request.embedding && !ptc_method_find(job->request.embedding)) {
         PTC_TRY(build_another(job, &job->request, error));
         json_t *first = json_array_get(json_object_get(job->document, "embeddings"), 0);
@@ -127,7 +144,8 @@ static ptc_status compare(const embed_job *job, ptc_error *error) {
 }
 
 static ptc_status record_context(const embed_job *job, ptc_error *error) {
-    const ptc_bounds bounds = {0};
+    ptc_bounds bounds;
+    PTC_TRY(ptc_bounds_compute(job->machine, job->guest, &bounds, error));
     const ptc_link_figures *figures = &job->tuning.figures;
     PTC_TRY(ptc_document_add(
         job->document, error, "{s:f, s:{s:i, s:f, s:i, s:i}, s:{s:I, s:f, s:f, s:f}}", "expansion",
@@ -145,10 +163,10 @@ static ptc_status record_context(const embed_job *job, ptc_error *error) {
 }
 
 static ptc_status check_paths(const embed_job *job, ptc_error *error) {
-    if (job->compare && (job->save_path || job->mapping_path || job->svg_path)) {
+    if (job->compare && (job->save_path || job->mapping_path)) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "--compare builds several embeddings and a file holds one; --save each in "
-                        "a run of its own, and 'ptcube report' draws them side by side");
+                        "a run of its own");
     }
     PTC_TRY(ptc_output_check(&job->output, error));
     const char *name = job->request.embedding;
@@ -208,6 +226,9 @@ static ptc_status embed(embed_job *job, int argc, char **argv, ptc_error *error)
     }
     PTC_TRY(ptc_record_networks(job->document, job->machine, job->guest, error));
     PTC_TRY(job->compare ? compare(job, error) : build(job, &job->request, job->document, error));
+    if (job->svg_path) {
+        PTC_TRY(draw(job, error));
+    }
     if (ptc_output_is_taken(&job->output, job->svg_path) ||
         ptc_output_is_taken(&job->output, job->save_path) ||
         ptc_output_is_taken(&job->output, job->mapping_path)) {
@@ -225,6 +246,10 @@ static int run(int argc, char **argv) {
     ptc_error error;
     ptc_status status = embed(&job, argc, argv, &error);
     ptc_progress_clear(&progress);
+    for (int i = 0; i < job.panel_count; i++) {
+        ptc_embedding_destroy(job.panels[i].embedding);
+        free(job.panels[i].loads);
+    }
     json_decref(job.document);
     ptc_network_destroy(job.machine);
     ptc_network_destroy(job.guest);

@@ -36,9 +36,10 @@ ptc_status ptc_record_embedding(json_t *record, const ptc_embedding *embedding,
 
 ptc_captions ptc_record_captions(const json_t *record, const json_t *measures) {
     ptc_captions captions;
+    const json_t *named = json_object_get(measures, "embedding") ? measures : record;
     const char *failures = ptc_json_string_at(record, "failures");
     snprintf(captions.title, sizeof captions.title, "%.100s: %.100s in %.100s%s%.100s",
-             ptc_json_string_at(record, "embedding"), ptc_json_string_at(record, "guest"),
+             ptc_json_string_at(named, "embedding"), ptc_json_string_at(record, "guest"),
              ptc_json_string_at(record, "machine"), *failures ? " without " : "", failures);
     snprintf(captions.subtitle, sizeof captions.subtitle,
              "dilation %.6g (mean %.3g), congestion %.9g, round congestion %.9g",

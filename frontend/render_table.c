@@ -18,7 +18,7 @@ typedef struct grid {
 /* In characters, taking the text as UTF-8. */
 static int text_width(const char *text) {
     int width = 0;
-    for (; *text; text++) {
+    for (; text && *text; text++) {
         width += ((unsigned char)*text & 0xc0) != 0x80;
     }
     return width;

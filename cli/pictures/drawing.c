@@ -34,12 +34,17 @@ static unsigned shade_colour(int shade) {
     return colour;
 }
 
+/* At least 4, or a machine with one route on each link would look overloaded. */
+static double darkest_load(const ptc_drawing *drawing) {
+    return fmax(4, drawing->scale_load);
+}
+
 /* -1 for an idle link. */
 static int link_shade(const ptc_drawing *drawing, ptc_link link) {
     if (!drawing->link_load || !(drawing->link_load[link] > 0)) {
         return -1;
     }
-    return (int)fmin(SHADES - 1, floor(drawing->link_load[link] / drawing->scale_load * SHADES));
+    return (int)fmin(SHADES - 1, floor(drawing->link_load[link] / darkest_load(drawing) * SHADES));
 }
 
 static void trace_link(const canvas *page, ptc_link link, bool whole) {
@@ -85,7 +90,7 @@ static void draw_links(const canvas *page) {
             fprintf(page->stream, "<g stroke=\"%s\" stroke-width=\"1\">", IDLE_COLOUR);
         } else {
             fprintf(page->stream, "<g stroke=\"#%06x\" stroke-width=\"%.1f\">", shade_colour(shade),
-                    1.6 + 4.0 * shade / SHADES);
+                    1.3 + 3.6 * shade / SHADES);
         }
         for (ptc_link link = 0; link < page->drawing->machine->link_count; link++) {
             if (link_shade(page->drawing, link) == shade) {
@@ -145,6 +150,7 @@ static void draw_nodes(const canvas *page) {
 static void start_route_path(FILE *stream, int32_t index, double scale) {
     static const char *const colours[PTC_DRAWING_MAX_ROUTES] = {"#f08a2c", "#0b63b6", "#111"};
     static const double widths[PTC_DRAWING_MAX_ROUTES] = {8, 3.2, 1};
+    index %= PTC_DRAWING_MAX_ROUTES;
     fprintf(stream, "<path fill=\"none\" stroke=\"%s\" stroke-width=\"%.1f\" d=\"", colours[index],
             widths[index] / fmax(scale, 0.3));
 }
@@ -195,7 +201,7 @@ static void draw_legend(FILE *stream, const ptc_drawing *drawing, double y) {
             fprintf(stream, "<rect x=\"%d\" y=\"%.0f\" width=\"11\" height=\"10\" fill=\"#%06x\"/>",
                     26 + 10 * shade, y - 10, shade_colour(shade));
         }
-        snprintf(text, sizeof text, "%.0f %s; grey links are idle", drawing->scale_load,
+        snprintf(text, sizeof text, "%.0f %s; grey links are idle", darkest_load(drawing),
                  drawing->load_unit);
         caption(stream, 34 + 10 * SHADES, y, "", text);
         y += LEGEND_LINE;
@@ -224,36 +230,51 @@ ptc_status ptc_drawing_check(const ptc_network *machine, ptc_error *error) {
     return PTC_OK;
 }
 
+static void draw_panel(const canvas *page, double scale, double legend_y) {
+    FILE *stream = page->stream;
+    caption(stream, 14, 22, "font-size=\"15\" font-weight=\"bold\"", page->drawing->title);
+    caption(stream, 14, 41, "", page->drawing->subtitle);
+    fprintf(stream, "<g transform=\"translate(%.1f %d) scale(%.5f)\" fill=\"none\">\n",
+            (WIDTH - page->layout.size.x * scale) / 2, HEADER_HEIGHT, scale);
+    draw_modules(page);
+    draw_dead_links(page);
+    draw_links(page);
+    draw_routes(page, scale);
+    draw_nodes(page);
+    label_route_ends(page, scale);
+    fputs("</g>\n", stream);
+    draw_legend(stream, page->drawing, legend_y);
+}
+
 ptc_status ptc_drawing_write(FILE *stream, const void *drawing, ptc_error *error) {
-    const ptc_drawing *drawn = drawing;
-    canvas page = {stream, drawn, .tips = drawn->machine->node_count <= MAX_NODES_WITH_TIPS};
-    PTC_TRY(ptc_drawing_check(drawn->machine, error));
-    PTC_TRY(ptc_layout_create(drawn->machine, &page.layout, error));
+    const ptc_drawing *first = drawing;
+    int panels = 1;
+    for (const ptc_drawing *other = first->beside; other; other = other->beside) {
+        panels++;
+    }
+    canvas page = {stream, first,
+                   .tips = panels == 1 && first->machine->node_count <= MAX_NODES_WITH_TIPS};
+    PTC_TRY(ptc_drawing_check(first->machine, error));
+    PTC_TRY(ptc_layout_create(first->machine, &page.layout, error));
     ptc_point size = page.layout.size;
     double scale = fmin(1.7, fmin(WIDTH / size.x, 2 * WIDTH / size.y));
     double legend_y = HEADER_HEIGHT + size.y * scale + LEGEND_LINE;
     int lines =
-        (drawn->link_load != NULL) + drawn->route_count + (drawn->machine->kind == PTC_NETWORK_PT);
-    double height = legend_y + LEGEND_LINE * (lines - 0.4);
+        (first->link_load != NULL) + first->route_count + (first->machine->kind == PTC_NETWORK_PT);
+    int height = (int)legend_y + LEGEND_LINE * lines;
     fprintf(stream,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"machine\" role=\"img\" "
-            "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#1d2433\" "
+            "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\"12\" fill=\"#1d2433\" "
             "stroke-linecap=\"round\">\n",
-            WIDTH, height);
-    ptc_markup_element(stream, "title", "%s", drawn->title);
+            panels > 1 ? 2 * WIDTH : WIDTH, (panels + 1) / 2 * height);
+    ptc_markup_element(stream, "title", "%s", panels > 1 ? first->machine->spec : first->title);
     fputs("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n", stream);
-    caption(stream, 14, 22, "font-size=\"15\" font-weight=\"bold\"", drawn->title);
-    caption(stream, 14, 41, "", drawn->subtitle);
-    fprintf(stream, "<g transform=\"translate(%.1f %d) scale(%.5f)\" fill=\"none\">\n",
-            (WIDTH - size.x * scale) / 2, HEADER_HEIGHT, scale);
-    draw_modules(&page);
-    draw_dead_links(&page);
-    draw_links(&page);
-    draw_routes(&page, scale);
-    draw_nodes(&page);
-    label_route_ends(&page, scale);
-    fputs("</g>\n", stream);
-    draw_legend(stream, drawn, legend_y);
+    for (int panel = 0; page.drawing; panel++, page.drawing = page.drawing->beside) {
+        fprintf(stream, "<g transform=\"translate(%d %d)\">\n", panel % 2 * WIDTH,
+                panel / 2 * height);
+        draw_panel(&page, scale, legend_y);
+        fputs("</g>\n", stream);
+    }
     fputs("</svg>\n", stream);
     ptc_layout_release(&page.layout);
     return PTC_OK;

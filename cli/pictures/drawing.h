@@ -26,6 +26,8 @@ typedef struct ptc_drawing {
 
     ptc_drawn_route routes[PTC_DRAWING_MAX_ROUTES];
     int32_t route_count;
+
+    const struct ptc_drawing *beside; /* the next panel, of the same machine and kind; or NULL */
 } ptc_drawing;
 
 /* Refuses a machine that is too large to draw. */

@@ -49,7 +49,8 @@ static void shape_pt_link(const ptc_network *network, ptc_link link, ptc_stroke 
         } else if (x < 0 || x == columns || y == network->parameters[1]) {
             ptc_point from = in_module(0, 0, port);
             ptc_point to = in_module(steps[port].x, steps[port].y, ends[1 - end] % MODULE_NODES);
-            wrap(stroke, end, (ptc_point){(to.x - from.x) / 2, (to.y - from.y) / 2});
+            double share = fmin(0.5, 46 / hypot(to.x - from.x, to.y - from.y));
+            wrap(stroke, end, (ptc_point){(to.x - from.x) * share, (to.y - from.y) * share});
         }
     }
 }
@@ -180,7 +181,7 @@ static void frame(const ptc_network *network, ptc_layout *layout) {
         least.x = fmin(least.x, layout->positions[node].x);
         least.y = fmin(least.y, layout->positions[node].y);
     }
-    double margin = network->kind == PTC_NETWORK_PT ? 1.5 * MARGIN : MARGIN;
+    double margin = network->kind == PTC_NETWORK_PT ? 1.3 * MARGIN : MARGIN;
     for (ptc_node node = 0; node < network->node_count; node++) {
         ptc_point *position = &layout->positions[node];
         *position = (ptc_point){position->x - least.x + margin, position->y - least.y + margin};

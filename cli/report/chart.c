@@ -89,7 +89,7 @@ static void write_x_axis(FILE *script, const ptc_chart *chart) {
     double labelled = -INFINITY;
     for (int64_t i = 0; i < chart->point_count; i++) {
         double place = place_of(chart, chart->points[i].x);
-        if (place > labelled + (last - first) / 7.5) {
+        if (place > labelled + (last - first) / 5.5) {
             char size[PTC_QUANTITY_CAPACITY];
             fprintf(script, "%s'%s' %.9g", i ? ", " : "",
                     ptc_size_text((int64_t)chart->points[i].x, size), place);
@@ -172,8 +172,9 @@ static void write_series_plot(FILE *script, const ptc_series *series, int index)
 static void write_script(FILE *script, const void *content) {
     const ptc_chart *chart = content;
     fputs("set encoding utf8\n"
-          "set terminal svg size 520,320 dynamic noenhanced font 'sans-serif,13' name 'chart'\n"
-          "unset key\nset border 3 lc rgb '#667085'\nset tics nomirror out scale 0.5\n"
+          "set terminal svg size 440,300 dynamic noenhanced font 'sans-serif,14' name 'chart'\n"
+          "unset key\nset border 3 lc rgb '#667085'\nset tics nomirror out scale 0.5 textcolor rgb "
+          "'#1d2433'\n"
           "set grid ytics lt 1 lc rgb '#e4e7ec'\nset bars 0.7\nset rmargin 4\n",
           script);
     write_x_axis(script, chart);

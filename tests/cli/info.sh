@@ -1,0 +1,37 @@
+#!/bin/bash
+# ptcube info
+# shellcheck source=tests/support/script.sh
+source "$(dirname "$0")/../support/script.sh"
+
+ptcube info 'PT(4, 4)' --format json >one.json
+expect_json one.json '.network == "pt:4x4" and .nodes == 160 and .links == 320 and .degree_min == 4
+    and .degree_max == 4 and .diameter == 7 and (.mean_distance * 1e4 | round) == 42214
+    and .cost == 28 and (.traffic_density * 2 - .mean_distance | fabs) < 1e-9
+    and .node_connectivity == 4 and .edge_connectivity == 4'
+
+ptcube info xcube:3,2 eeh:1,1,2 eh:2,2 --format json >several.json
+expect_json several.json '[.networks[] | [.nodes, .links, .diameter]]
+    == [[73, 180, 4], [73, 144, 4], [32, 48, 6]] and (has("nodes") | not)'
+ptcube info xcube:3,2 eeh:1,1,2 >table.txt
+grep -Eq '^links +180 +144$' table.txt || fail "not side by side: $(cat table.txt)"
+ptcube info eh:2,2 --format csv >one.csv
+grep -q '^"eh:2,2",,32,48,3,3,3,6,' one.csv || fail "wrong CSV: $(cat one.csv)"
+
+ptcube info --fail 7,12-13 --format json >faults.json
+expect_json faults.json '.network == "pt:2x2" and .nodes == 39 and .links == 75'
+ptcube info cube:0 --format json >point.json
+expect_json point.json '.nodes == 1 and .links == 0 and .diameter == 0'
+
+# What would take hours is left out, and not passed off as zero.
+ptcube info pt:128x128 --fail 0 --format json >large.json
+expect_json large.json '.nodes == 163839 and .diameter == null and (.notes | length) > 0'
+
+latin1=$'caf\xe9.txt'
+printf '0 1\n1 2\n' >"$latin1"
+ptcube info "file:$latin1" --format json >path.json
+expect_json path.json '.nodes == 3 and .diameter == 2'
+
+expect_refusal "pt:4" ptcube info pt:2x2 pt:4
+[ ! -s refusal.out ] || fail "a refusal printed part of a result"
+expect_refusal "pt:99999x99999" ptcube info pt:99999x99999
+expect_refusal "99" ptcube info pt:2x2 --fail 99
