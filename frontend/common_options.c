@@ -26,7 +26,8 @@ static const struct argp_option request_options[] = {
      "else the largest cube that fits)",
      0},
     {"embedding", KEY_EMBEDDING, "NAME|FILE", 0,
-     "paper, standard, xor, tuned or a saved file (default: paper where it applies, else tuned)",
+     "paper, standard, xor, diagonal, tuned, a saved file or a Scotch mapping (default: paper "
+     "where it applies, else tuned)",
      0},
     {"machine", KEY_MACHINE, "SPEC", 0,
      "The emulated network: pt:MxN, hp:J, cube:D, mesh:AxB, torus:AxB, eh:S,T, xcube:K,L, "

@@ -19,7 +19,8 @@ ptcube embed --embedding xor.json --format json >loaded.json
 cmp built.json loaded.json || fail "a saved embedding measures differently"
 
 ptcube embed --machine pt:4x4 --compare --effort 2000 --embedding xor.json -o all.json
-expect_json all.json '[.embeddings[].embedding] == ["xor.json", "paper", "standard", "xor", "tuned"]'
+expect_json all.json '[.embeddings[].embedding] | .[:4] == ["xor.json", "paper", "standard", "xor"]
+    and .[-1] == "tuned"'
 expect_json all.json '.embeddings[1].congestion == 20 and .embeddings[3].dilation == 5'
 # shellcheck disable=SC2016 # jq's variables
 expect_json all.json '.lower_bounds as $least | $least.dilation >= 2 and
