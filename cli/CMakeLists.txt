@@ -1,7 +1,13 @@
-# Every command_NAME.c is a row of the command table in main.c.
-file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} command_*.c)
-list(TRANSFORM commands REPLACE "^command_(.*)\\.c$" "COMMAND(\\1)\n")
-string(JOIN "" rows ${commands})
+# Every command_NAME.c that defines a ptc_command is a row of the command table in main.c.
+file(GLOB candidates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} command_*.c)
+set(rows "")
+foreach(file IN LISTS candidates)
+  string(REGEX REPLACE "^command_(.*)\\.c$" "\\1" name ${file})
+  file(STRINGS ${file} definition REGEX "^const ptc_command ptc_command_${name}")
+  if(definition)
+    string(APPEND rows "COMMAND(${name})\n")
+  endif()
+endforeach()
 file(CONFIGURE OUTPUT command_rows.inc CONTENT "${rows}")
 
 set(layers ptc_frontend)
