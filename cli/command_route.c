@@ -47,15 +47,18 @@ static ptc_status choose_ends(route_job *job, ptc_error *error) {
     ptc_network *machine = NULL;
     ptc_network *guest = NULL;
     PTC_TRY(ptc_embedding_networks(&job->request, &machine, &guest, error));
-    ptc_node ends[2];
-    ptc_error cause;
-    ptc_status status = parse_ends(guest, job->ends, ends, &cause);
-    if (status != PTC_OK) {
-        bool are_nodes = parse_ends(machine, job->ends, ends, NULL) == PTC_OK;
-        job->between_nodes = are_nodes && !job->request.guest && !job->request.embedding &&
-                             !(is_index(job->ends[0]) && is_index(job->ends[1]));
-        ptc_error_format(error, "%s%s", cause.message,
-                         are_nodes ? "; for the machine's own nodes, add --nodes" : "");
+    bool has_guest = job->request.guest || job->request.embedding;
+    ptc_status status = PTC_OK;
+    for (int end = 0; end < 2; end++) {
+        const char *text = job->ends[end];
+        ptc_node node = 0;
+        ptc_error cause;
+        if (ptc_network_parse_node(guest, text, &node, &cause) != PTC_OK) {
+            bool is_node = ptc_network_parse_node(machine, text, &node, NULL) == PTC_OK;
+            job->between_nodes |= is_node && !has_guest && !is_index(text);
+            status = PTC_FAIL(error, PTC_ERR_INPUT, "%s%s", cause.message,
+                              is_node ? "; for the machine's own nodes, add --nodes" : "");
+        }
     }
     ptc_network_destroy(machine);
     ptc_network_destroy(guest);

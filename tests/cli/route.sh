@@ -35,3 +35,4 @@ expect_refusal "'40'" ptcube route 0 40
 expect_refusal "add --nodes" ptcube route --machine pt:3x2 0 45
 expect_refusal "--guest" ptcube route --nodes --guest cube:3 0 1
 expect_refusal "7" ptcube route --nodes --fail 7 0 7
+expect_refusal "'099' is not in eeh:1,1,2" ptcube route --machine eeh:1,1,2 043 099
