@@ -118,7 +118,7 @@ ptc_status ptc_runtime_attach(MPI_Comm comm, const ptc_embedding *embedding,
         release(fresh);
         return status;
     }
-    ptc_progress_start(fresh);
+    ptc_progress_listen(fresh);
     *runtime = fresh;
     return PTC_OK;
 }

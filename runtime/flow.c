@@ -2,7 +2,7 @@
  * travels. Flows share no limit with one another, so none can wait for another. */
 #include "runtime_state.h"
 
-ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer) {
+ptc_flow *ptc_flow_open(ptc_runtime *runtime, ptc_vertex peer) {
     int32_t hops = ptc_wiring_hops(runtime, peer);
     if (hops == PTC_NONE) {
         ptc_error_format(&runtime->error, "no path joins vertex %d to vertex %d in %s",

@@ -65,7 +65,7 @@ ptc_status ptc_progress_create(ptc_runtime *runtime) {
     return runtime->fault;
 }
 
-void ptc_progress_start(ptc_runtime *runtime) {
+void ptc_progress_listen(ptc_runtime *runtime) {
     for (int32_t port = 0; port < runtime->port_count; port++) {
         listen_on(runtime, port);
     }

@@ -196,7 +196,7 @@ int32_t ptc_wiring_hops(ptc_runtime *runtime, ptc_vertex peer);
 
 /* progress.c */
 ptc_status ptc_progress_create(ptc_runtime *runtime);
-void ptc_progress_start(ptc_runtime *runtime);
+void ptc_progress_listen(ptc_runtime *runtime);
 void ptc_progress_destroy(ptc_runtime *runtime);
 /* Returns where to put the MPI request, or NULL after a fault. */
 MPI_Request *ptc_progress_add(ptc_runtime *runtime, ptc_activity activity);
@@ -210,7 +210,7 @@ void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc
 void ptc_packet_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet);
 
 /* flow.c */
-ptc_flow *ptc_flow_create(ptc_runtime *runtime, ptc_vertex peer);
+ptc_flow *ptc_flow_open(ptc_runtime *runtime, ptc_vertex peer);
 void ptc_flow_enqueue(ptc_runtime *runtime, ptc_flow *flow, ptc_request *request,
                       ptc_packet_kind kind);
 void ptc_flow_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet);
@@ -220,7 +220,7 @@ void ptc_flow_stream_taken(ptc_runtime *runtime, ptc_flow *flow, bool early);
 
 /* NULL, with the reason in runtime->error, if the peer is out of reach. */
 static inline ptc_flow *ptc_flow_with(ptc_runtime *runtime, ptc_vertex peer) {
-    return runtime->flows[peer] ? runtime->flows[peer] : ptc_flow_create(runtime, peer);
+    return runtime->flows[peer] ? runtime->flows[peer] : ptc_flow_open(runtime, peer);
 }
 
 /* express.c. Each says whether it applied; if not it has done nothing. */
