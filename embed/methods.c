@@ -5,7 +5,8 @@
 
 #include <ctype.h>
 
-const ptc_method *const ptc_methods[] = {&ptc_paper_method, &ptc_standard_method, &ptc_xor_method,
+const ptc_method *const ptc_methods[] = {&ptc_paper_method, &ptc_standard_method,
+                                         &ptc_xor_method,   &ptc_diagonal_method,
                                          &ptc_tuned_method, NULL};
 
 static bool is_spelling_of(const char *text, const char *name) {

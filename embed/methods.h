@@ -17,7 +17,8 @@ typedef struct ptc_method {
 
 /* Ends with NULL. */
 extern const ptc_method *const ptc_methods[];
-extern const ptc_method ptc_paper_method, ptc_standard_method, ptc_xor_method, ptc_tuned_method;
+extern const ptc_method ptc_paper_method, ptc_standard_method, ptc_xor_method, ptc_diagonal_method,
+    ptc_tuned_method;
 
 /* Ignores letter case and spaces. NULL if there is none. */
 const ptc_method *ptc_method_find(const char *name);

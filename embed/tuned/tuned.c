@@ -1,127 +1,245 @@
-/* `tuned`: the best, on the objective, of the closed forms and a greedy placement. */
+/* `tuned`: a search for placement and routes. It finishes the most promising placements, and keeps
+ * whichever of those and the closed forms measures best. docs/tuned.md has the method. */
 #include "allocate.h"
 #include "balanced_routes.h"
+#include "candidates.h"
 #include "failure.h"
+#include "greedy.h"
 #include "methods.h"
-#include "nearby.h"
+#include "negotiation.h"
+#include "objectives.h"
 
-enum { MAX_RIVAL_GREEDY_VERTICES = 4096 };
+/* `time` is the default objective, which every run pays for, so it gets less. */
+enum { STEPS_AN_EDGE = 150000, MOST_DEFAULT_STEPS = 1500000000, EFFORT_WHEN_ASKED = 2 };
+enum { MAX_FINALISTS = 3 };
+static const double FINALIST_MARGIN = 1.1;
 
-/* Puts a vertex on the free node nearest to `origin`. */
-static ptc_node take_nearest(ptc_nearby *search, bool *is_free, ptc_node origin) {
-    ptc_nearby_start(search, origin);
-    ptc_node node = ptc_nearby_step(search);
-    while (!is_free[node]) {
-        node = ptc_nearby_step(search);
-    }
-    is_free[node] = false;
-    return node;
-}
+typedef struct contest {
+    ptc_search search;
+    ptc_embedding *best;  /* has no routes until the first entry */
+    double best_score[2]; /* the objective, and what breaks ties */
+    ptc_embedding entry;  /* borrows the networks */
+} contest;
 
-/* Goes through the guest breadth first, and puts each vertex near the one that led to it. */
-static void place_near_neighbours(ptc_embedding *embedding, ptc_nearby *search, bool *is_free,
-                                  ptc_vertex *queue) {
-    const ptc_network *guest = embedding->guest;
-    ptc_node *placement = embedding->placement;
-    for (ptc_vertex vertex = 0; vertex < guest->node_count; vertex++) {
-        placement[vertex] = PTC_NONE;
-    }
-    ptc_node first_free = 0;
-    for (ptc_vertex first = 0; first < guest->node_count; first++) {
-        if (placement[first] != PTC_NONE) {
-            continue;
-        }
-        while (!is_free[first_free]) {
-            first_free++;
-        }
-        placement[first] = take_nearest(search, is_free, first_free);
-        queue[0] = first;
-        for (int32_t done = 0, reached = 1; done < reached; done++) {
-            ptc_vertex at = queue[done];
-            for (ptc_arc arc = guest->first_arc[at]; arc < guest->first_arc[at + 1]; arc++) {
-                if (placement[guest->arc_head[arc]] == PTC_NONE) {
-                    placement[guest->arc_head[arc]] = take_nearest(search, is_free, placement[at]);
-                    queue[reached++] = guest->arc_head[arc];
-                }
-            }
-        }
+static ptc_aim find_aim(const ptc_network *guest, const ptc_tuning *tuning) {
+    switch (tuning->objective) {
+    case PTC_OBJECTIVE_DILATION:
+        return PTC_AIM_DILATION;
+    case PTC_OBJECTIVE_MEAN:
+        return PTC_AIM_MEAN;
+    case PTC_OBJECTIVE_CONGESTION:
+        return PTC_AIM_CONGESTION;
+    default:
+        return guest->link_weight ? PTC_AIM_HOP_BYTES : PTC_AIM_TIME;
     }
 }
 
-static ptc_status build_greedy(ptc_embedding *embedding, ptc_error *error) {
-    bool *is_free = ptc_allocate(embedding->machine->node_count, sizeof *is_free);
-    ptc_vertex *queue = ptc_allocate(embedding->guest->node_count, sizeof *queue);
-    ptc_nearby search = {0};
-    ptc_status status = is_free && queue ? ptc_nearby_create(embedding->machine, &search, error)
-                                         : PTC_FAIL_MEMORY(error);
-    if (status == PTC_OK) {
-        status = ptc_machine_usable_nodes(embedding->machine, embedding->guest, is_free, error);
-    }
-    if (status == PTC_OK) {
-        place_near_neighbours(embedding, &search, is_free, queue);
-        status = ptc_embedding_route(embedding, error);
-    }
-    ptc_nearby_release(&search);
-    free(queue);
-    free(is_free);
-    return status;
+static int64_t find_effort(const ptc_network *guest, const ptc_tuning *tuning) {
+    int64_t steps = (int64_t)STEPS_AN_EDGE * guest->link_count;
+    steps = steps < MOST_DEFAULT_STEPS ? steps : MOST_DEFAULT_STEPS;
+    return tuning->effort_steps > 0                  ? tuning->effort_steps
+           : tuning->objective == PTC_OBJECTIVE_TIME ? steps
+                                                     : EFFORT_WHEN_ASKED * steps;
 }
 
-static double score(const ptc_measures *measures, const ptc_tuning *tuning) {
-    double time_us = 0;
-    for (int32_t round = 0; round < measures->round_count; round++) {
-        time_us += ptc_cost_round_us(&tuning->figures, measures->rounds[round].dilation,
-                                     measures->rounds[round].congestion, tuning->message_bytes);
+static double score(const contest *state, const ptc_measures *measures) {
+    switch (state->search.aim) {
+    case PTC_AIM_DILATION:
+        return measures->dilation;
+    case PTC_AIM_MEAN:
+        return measures->mean_dilation;
+    case PTC_AIM_CONGESTION:
+        return measures->congestion;
+    case PTC_AIM_HOP_BYTES:
+        return ptc_embedding_hop_bytes(&state->entry);
+    default:
+        return ptc_exchange_time_us(measures, state->search.tuning);
     }
-    return tuning->objective == PTC_OBJECTIVE_DILATION     ? measures->dilation
-           : tuning->objective == PTC_OBJECTIVE_MEAN       ? measures->mean_dilation
-           : tuning->objective == PTC_OBJECTIVE_CONGESTION ? measures->congestion
-                                                           : time_us;
 }
 
-/* Builds one closed form, or the greedy placement if `method` is NULL, and keeps it if it wins. */
-static ptc_status try_candidate(const ptc_method *method, const ptc_tuning *tuning,
-                                ptc_embedding *best, double *best_score, ptc_error *error) {
-    ptc_embedding trial = *best;
-    trial.placement = ptc_allocate(best->guest->node_count, sizeof *trial.placement);
-    trial.route_start = ptc_allocate(best->guest->link_count + 1, sizeof *trial.route_start);
-    trial.route_nodes = NULL;
+/* Measures the entry as any embedding is measured, and keeps it if it is the best so far. */
+static ptc_status judge(contest *state, ptc_error *error) {
     ptc_measures measures = {0};
-    ptc_status status = trial.placement && trial.route_start ? PTC_OK : PTC_FAIL_MEMORY(error);
-    if (status == PTC_OK && method) {
-        status = ptc_method_place(method, best->machine, best->guest, trial.placement, error);
-    }
-    if (status == PTC_OK) {
-        status = method ? method->build(&trial, tuning, error) : build_greedy(&trial, error);
-    }
-    if (status == PTC_OK) {
-        status = ptc_embedding_measure(&trial, &measures, error);
-    }
-    if (status == PTC_OK && (!best->route_nodes || score(&measures, tuning) < *best_score)) {
-        *best_score = score(&measures, tuning);
-        ptc_embedding beaten = *best;
-        *best = trial;
-        trial = beaten;
+    PTC_TRY(ptc_embedding_measure(&state->entry, &measures, error));
+    double figure = score(state, &measures);
+    if (!state->best->route_nodes || figure < state->best_score[0] ||
+        (figure == state->best_score[0] && measures.mean_dilation < state->best_score[1])) {
+        state->best_score[0] = figure;
+        state->best_score[1] = measures.mean_dilation;
+        ptc_embedding beaten = *state->best;
+        *state->best = state->entry;
+        state->entry = beaten;
     }
     ptc_measures_release(&measures);
-    free(trial.placement);
-    free(trial.route_start);
-    free(trial.route_nodes);
+    free(state->entry.route_nodes);
+    state->entry.route_nodes = NULL;
+    return PTC_OK;
+}
+
+static ptc_status enter_negotiated(contest *state, ptc_quotient *quotient, int64_t until,
+                                   bool *is_routed, ptc_error *error) {
+    ptc_router router;
+    double promise = 0;
+    ptc_status status = ptc_router_create(quotient, &router, is_routed, error);
+    if (status == PTC_OK && *is_routed) {
+        status = ptc_appraise_routes(&router, &promise, error);
+        status = status == PTC_OK ? ptc_negotiate(&router, until, error) : status;
+        status = status == PTC_OK ? ptc_router_export(&router, &state->entry, error) : status;
+    }
+    ptc_router_release(&router);
     return status;
+}
+
+/* As they do for short messages. */
+static bool hops_cost_more_than_load(const ptc_tuning *tuning) {
+    return ptc_cost_round_us(&tuning->figures, 3, 1, tuning->message_bytes) >
+           ptc_cost_round_us(&tuning->figures, 2, 3, tuning->message_bytes);
+}
+
+static ptc_status enter_quotient(contest *state, ptc_quotient *quotient, bool may_route,
+                                 int64_t until, ptc_error *error) {
+    ptc_search *search = &state->search;
+    if (search->aim == PTC_AIM_DILATION) {
+        PTC_TRY(ptc_squeeze(quotient, until, error));
+    } else if (search->aim == PTC_AIM_TIME && hops_cost_more_than_load(search->tuning)) {
+        PTC_TRY(ptc_squeeze(quotient, ptc_search_share(search, until, 2), error));
+    }
+    ptc_lengths lengths = ptc_quotient_lengths(quotient, 1);
+    bool is_routed = false;
+    if (may_route && ptc_router_is_affordable(search, lengths.longest, lengths.mean)) {
+        PTC_TRY(enter_negotiated(state, quotient, until, &is_routed, error));
+    }
+    if (!is_routed) {
+        ptc_quotient_expand(quotient, state->entry.placement);
+        PTC_TRY(ptc_embedding_route(&state->entry, error));
+    }
+    return judge(state, error);
+}
+
+static ptc_status enter_finalists(contest *state, const ptc_shortlist *list, ptc_error *error) {
+    ptc_search *search = &state->search;
+    bool has_last_stage = list->is_routed || search->aim == PTC_AIM_DILATION;
+    int32_t count = 1;
+    while (has_last_stage && count < list->count && count < MAX_FINALISTS &&
+           list->best[count].promise < FINALIST_MARGIN * list->best[0].promise &&
+           list->best[0].lengths.longest > 1) {
+        count++;
+    }
+    ptc_status status = PTC_OK;
+    for (int32_t i = 0; status == PTC_OK && i < count; i++) {
+        ptc_quotient quotient;
+        status = ptc_quotient_create(search, &list->best[i].symmetry, list->best[i].placement,
+                                     &quotient, error);
+        if (status == PTC_OK) {
+            status =
+                enter_quotient(state, &quotient, list->is_routed,
+                               ptc_search_share(search, search->effort_steps, count - i), error);
+        }
+        ptc_quotient_release(&quotient);
+    }
+    return status;
+}
+
+static ptc_status enter_search(contest *state, ptc_error *error) {
+    ptc_search *search = &state->search;
+    if (search->guest->link_count == 0 || !ptc_distance_table_covers(search->machine)) {
+        PTC_TRY(ptc_place_greedily(search, state->entry.placement, error));
+        PTC_TRY(ptc_embedding_route(&state->entry, error));
+        return judge(state, error);
+    }
+    PTC_TRY(ptc_distance_table_create(search->machine, &search->distances, error));
+    bool is_sum = search->aim == PTC_AIM_MEAN || search->aim == PTC_AIM_HOP_BYTES;
+    ptc_shortlist list;
+    ptc_status status =
+        ptc_shortlist_create(search, search->effort_steps / (is_sum ? 1 : 2), &list, error);
+    if (status == PTC_OK) {
+        status = enter_finalists(state, &list, error);
+    }
+    ptc_shortlist_release(&list);
+    return status;
+}
+
+/* Whether distances alone show that no routes can make the entry's placement win. Routing a closed
+ * form is the main cost on a huge machine. */
+static bool is_hopeless(const contest *state) {
+    const ptc_search *search = &state->search;
+    const ptc_network *guest = search->guest;
+    if (search->distances.longest == 0) {
+        return false;
+    }
+    double longest = 0;
+    double volume = 0;
+    for (ptc_link edge = 0; edge < guest->link_count; edge++) {
+        const ptc_vertex *ends = guest->link_ends[edge];
+        double span = ptc_distance(&search->distances, state->entry.placement[ends[0]],
+                                   state->entry.placement[ends[1]]);
+        longest = span > longest ? span : longest;
+        volume += span;
+    }
+    double mean_load = volume / search->machine->link_count;
+    const ptc_tuning *tuning = search->tuning;
+    const double least[] = {[PTC_AIM_TIME] = mean_load * (double)tuning->message_bytes /
+                                             tuning->figures.bandwidth_bytes_us,
+                            [PTC_AIM_DILATION] = longest,
+                            [PTC_AIM_MEAN] = volume / guest->link_count,
+                            [PTC_AIM_CONGESTION] = mean_load,
+                            [PTC_AIM_HOP_BYTES] = 0};
+    return least[search->aim] > state->best_score[0];
+}
+
+/* Each with its own routes, so that `tuned` is never worse. One that is refused is no rival. */
+static ptc_status enter_closed_forms(contest *state, ptc_error *error) {
+    const ptc_search *search = &state->search;
+    for (const ptc_method *const *method = ptc_methods; *method; method++) {
+        if (!(*method)->place) {
+            continue;
+        }
+        ptc_status status = ptc_method_place(*method, search->machine, search->guest,
+                                             state->entry.placement, error);
+        if (status == PTC_OK && !is_hopeless(state)) {
+            status = (*method)->build(&state->entry, search->tuning, error);
+            status = status == PTC_OK ? judge(state, error) : status;
+        }
+        PTC_TRY(status == PTC_ERR_INPUT ? PTC_OK : status);
+    }
+    return PTC_OK;
+}
+
+static ptc_status hold_contest(contest *state, ptc_error *error) {
+    ptc_search *search = &state->search;
+    if (!search->usable || !state->entry.placement || !state->entry.route_start) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    PTC_TRY(ptc_machine_usable_nodes(search->machine, search->guest, search->usable, error));
+    PTC_TRY(enter_search(state, error));
+    return enter_closed_forms(state, error);
 }
 
 static ptc_status build(ptc_embedding *embedding, const ptc_tuning *tuning, ptc_error *error) {
-    double best_score = 0;
-    for (const ptc_method *const *method = ptc_methods; *method; method++) {
-        if ((*method)->place &&
-            ptc_method_applies(*method, embedding->machine, embedding->guest, NULL) == PTC_OK) {
-            PTC_TRY(try_candidate(*method, tuning, embedding, &best_score, error));
-        }
+    const ptc_network *guest = embedding->guest;
+    contest state = {
+        .search = {.machine = embedding->machine,
+                   .guest = guest,
+                   .tuning = tuning,
+                   .aim = find_aim(guest, tuning),
+                   .usable = ptc_allocate(embedding->machine->node_count, sizeof(bool)),
+                   .random = {tuning->seed},
+                   .effort_steps = find_effort(guest, tuning)},
+        .best = embedding,
+        .entry = *embedding};
+    state.entry.placement = ptc_allocate(guest->node_count, sizeof(ptc_node));
+    state.entry.route_start = ptc_allocate(guest->link_count + 1, sizeof(int64_t));
+    ptc_status status = hold_contest(&state, error);
+    if (tuning->report_progress) {
+        tuning->report_progress(tuning->progress_context, state.search.effort_steps,
+                                state.search.effort_steps);
     }
-    if (embedding->route_nodes && embedding->guest->node_count > MAX_RIVAL_GREEDY_VERTICES) {
-        return PTC_OK;
-    }
-    return try_candidate(NULL, tuning, embedding, &best_score, error);
+    ptc_distance_table_release(&state.search.distances);
+    free(state.search.usable);
+    free(state.entry.placement);
+    free(state.entry.route_start);
+    free(state.entry.route_nodes);
+    return status;
 }
 
 const ptc_method ptc_tuned_method = {

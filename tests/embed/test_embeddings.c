@@ -122,15 +122,16 @@ static void defaults_follow_the_machine(void) {
 }
 
 static void misfits_are_explained(void) {
-    static const char *const rows[][4] = {{"pt:2x2", "hp:6", NULL, "80 vertices"},
-                                          {"eeh:1,1,2", "mesh:65", NULL, "only 64"},
-                                          {"pt:3x3", NULL, "paper", "PT(2n,n)"},
-                                          {"pt:2x4", NULL, "paper", "PT(2n,n)"},
-                                          {"torus:4x4", NULL, "paper", "torus:4x4"},
-                                          {"pt:2x2", "mesh:4", "paper", "mesh:4"},
-                                          {"mesh:3x3", "cube:3", "standard", "power of two"},
-                                          {"cube:4", NULL, "xor", "cube:4"},
-                                          {NULL, NULL, "best", "paper, standard, xor, tuned"}};
+    static const char *const rows[][4] = {
+        {"pt:2x2", "hp:6", NULL, "80 vertices"},
+        {"eeh:1,1,2", "mesh:65", NULL, "only 64"},
+        {"pt:3x3", NULL, "paper", "PT(2n,n)"},
+        {"pt:2x4", NULL, "paper", "PT(2n,n)"},
+        {"torus:4x4", NULL, "paper", "torus:4x4"},
+        {"pt:2x2", "mesh:4", "paper", "mesh:4"},
+        {"mesh:3x3", "cube:3", "standard", "power of two"},
+        {"cube:4", NULL, "xor", "cube:4"},
+        {NULL, NULL, "best", "paper, standard, xor, diagonal, tuned"}};
     for (size_t i = 0; i < PTC_LENGTH(rows); i++) {
         CU_ASSERT(is_refused((ptc_embedding_request){.machine = rows[i][0],
                                                      .guest = rows[i][1],
