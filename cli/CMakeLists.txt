@@ -17,6 +17,9 @@ foreach(layer ptc_runtime ptc_collectives ptc_interpose ptc_bench)
   endif()
 endforeach()
 ptcube_add_layer(cli USES ${layers} EXCEPT main.c)
+# The launcher must belong to the MPI library that the programs are linked with.
+string(REGEX REPLACE "mpiexec([^/]*)$" "mpirun\\1" mpirun "${MPIEXEC_EXECUTABLE}")
+set_property(SOURCE launcher.c PROPERTY COMPILE_DEFINITIONS PTC_MPIRUN="${mpirun}")
 
 # The target `ptcube` is left for the library.
 add_executable(ptcube_command main.c)
