@@ -2,25 +2,15 @@
 
 #include "allocate.h"
 #include "failure.h"
-
-#include <ctype.h>
+#include "spelling.h"
 
 const ptc_method *const ptc_methods[] = {&ptc_paper_method, &ptc_standard_method,
                                          &ptc_xor_method,   &ptc_diagonal_method,
                                          &ptc_tuned_method, NULL};
 
-static bool is_spelling_of(const char *text, const char *name) {
-    for (; *text; text++) {
-        if (!isspace((unsigned char)*text) && tolower((unsigned char)*text) != *name++) {
-            return false;
-        }
-    }
-    return !*name;
-}
-
 const ptc_method *ptc_method_find(const char *name) {
     const ptc_method *const *method = ptc_methods;
-    while (*method && !is_spelling_of(name, (*method)->name)) {
+    while (*method && !ptc_is_spelling_of(name, (*method)->name)) {
         method++;
     }
     return *method;

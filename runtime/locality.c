@@ -1,0 +1,142 @@
+#include "locality.h"
+
+#include "allocate.h"
+#include "failure.h"
+#include "partition.h"
+
+/* Ranks that share every part down to some level, and the nodes that they are to play. */
+typedef struct share {
+    int32_t first_rank, rank_count; /* in `ranks` */
+    int32_t first_node, node_count; /* in `nodes` */
+} share;
+
+typedef struct dealer {
+    const ptc_location *locations;
+    int rank_count;
+    int *ranks;      /* by location */
+    ptc_node *nodes; /* the live ones */
+    ptc_partition *partition;
+    share *shares, *inner_shares;
+    int32_t share_count;
+    int32_t *sizes;
+} dealer;
+
+static int compare_locations(const void *first, const void *second, void *context) {
+    const ptc_location *locations = ((const dealer *)context)->locations;
+    int left = *(const int *)first, right = *(const int *)second;
+    for (int level = 0; level < PTC_LEVEL_COUNT; level++) {
+        /* Unsigned, so that ranks that are free to move come last. */
+        uint32_t one = (uint32_t)locations[left].part[level];
+        uint32_t other = (uint32_t)locations[right].part[level];
+        if (one != other) {
+            return one < other ? -1 : 1;
+        }
+    }
+    return left - right;
+}
+
+static int compare_largest_first(const void *first, const void *second) {
+    const share *left = first, *right = second;
+    return left->rank_count != right->rank_count ? right->rank_count - left->rank_count
+                                                 : left->first_rank - right->first_rank;
+}
+
+static int32_t part_at(const dealer *deal, int32_t index, int level) {
+    return deal->locations[deal->ranks[index]].part[level];
+}
+
+/* Divides a share by the parts of `level`, and returns how many shares that made. */
+static int32_t divide(const dealer *deal, const share *outer, int level, share *inner) {
+    int32_t count = 0;
+    for (int32_t i = outer->first_rank; i < outer->first_rank + outer->rank_count; i++) {
+        if (count == 0 || part_at(deal, i, level) != part_at(deal, i - 1, level)) {
+            inner[count++] = (share){.first_rank = i};
+        }
+        inner[count - 1].rank_count++;
+    }
+    qsort(inner, (size_t)count, sizeof *inner, compare_largest_first);
+    for (int32_t i = 0; i < count; i++) {
+        deal->sizes[i] = inner[i].rank_count;
+    }
+    ptc_partition_split(deal->partition, deal->nodes + outer->first_node, outer->node_count,
+                        deal->sizes, count);
+    for (int32_t i = 0, next = outer->first_node; i < count; next += deal->sizes[i++]) {
+        inner[i].first_node = next;
+        inner[i].node_count = deal->sizes[i];
+    }
+    return count;
+}
+
+static void descend(dealer *deal, int level) {
+    share *outer = deal->shares;
+    int32_t count = 0;
+    for (int32_t i = 0; i < deal->share_count; i++) {
+        count += divide(deal, &outer[i], level, deal->inner_shares + count);
+    }
+    deal->shares = deal->inner_shares;
+    deal->inner_shares = outer;
+    deal->share_count = count;
+}
+
+/* Dead nodes do nothing, so they get the ranks that are left. */
+static void hand_out(const dealer *deal, const ptc_network *machine, int *node_ranks) {
+    ptc_node dead = 0;
+    for (const share *at = deal->shares; at < deal->shares + deal->share_count; at++) {
+        for (int32_t i = 0; i < at->rank_count; i++) {
+            while (dead < machine->node_count && !machine->dead[dead]) {
+                dead++;
+            }
+            if (i < at->node_count) {
+                node_ranks[deal->nodes[at->first_node + i]] = deal->ranks[at->first_rank + i];
+            } else if (dead < machine->node_count) {
+                node_ranks[dead++] = deal->ranks[at->first_rank + i];
+            }
+        }
+    }
+}
+
+static void assign(dealer *deal, const ptc_network *machine, int *node_ranks) {
+    share whole = {.rank_count = deal->rank_count};
+    for (int rank = 0; rank < deal->rank_count; rank++) {
+        deal->ranks[rank] = rank;
+    }
+    qsort_r(deal->ranks, (size_t)deal->rank_count, sizeof(int), compare_locations, deal);
+    for (ptc_node node = 0; node < machine->node_count; node++) {
+        if (!machine->dead[node]) {
+            deal->nodes[whole.node_count++] = node;
+        }
+    }
+    deal->shares[deal->share_count++] = whole;
+    for (int level = 0; level < PTC_LEVEL_COUNT; level++) {
+        descend(deal, level);
+    }
+    hand_out(deal, machine, node_ranks);
+}
+
+ptc_status ptc_locality_assign(const ptc_embedding *embedding, const ptc_location *locations,
+                               int rank_count, int *node_ranks, ptc_error *error) {
+    const ptc_network *machine = embedding->machine;
+    ptc_measures measures;
+    PTC_TRY(ptc_embedding_measure(embedding, &measures, error));
+    dealer deal = {.locations = locations,
+                   .rank_count = rank_count,
+                   .ranks = ptc_allocate(rank_count, sizeof(int)),
+                   .nodes = ptc_allocate(machine->node_count, sizeof(ptc_node)),
+                   .partition = ptc_partition_create(machine, measures.link_load, rank_count),
+                   .shares = ptc_allocate(rank_count, sizeof(share)),
+                   .inner_shares = ptc_allocate(rank_count, sizeof(share)),
+                   .sizes = ptc_allocate(rank_count, sizeof(int32_t))};
+    bool ready = deal.ranks && deal.nodes && deal.partition && deal.shares && deal.inner_shares &&
+                 deal.sizes;
+    if (ready) {
+        assign(&deal, machine, node_ranks);
+    }
+    free(deal.ranks);
+    free(deal.nodes);
+    ptc_partition_destroy(deal.partition);
+    free(deal.shares);
+    free(deal.inner_shares);
+    free(deal.sizes);
+    ptc_measures_release(&measures);
+    return ready ? PTC_OK : PTC_FAIL_MEMORY(error);
+}
