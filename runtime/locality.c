@@ -14,6 +14,7 @@ typedef struct dealer {
     const ptc_location *locations;
     int rank_count;
     int *ranks;      /* by location */
+    bool *spare;     /* like `ranks`: left idle so that modules stay whole */
     ptc_node *nodes; /* the live ones */
     ptc_partition *partition;
     share *shares, *inner_shares;
@@ -45,6 +46,41 @@ static int32_t part_at(const dealer *deal, int32_t index, int level) {
     return deal->locations[deal->ranks[index]].part[level];
 }
 
+static bool share_a_part(const dealer *deal, int32_t first, int32_t second, int level) {
+    while (level >= 0 && part_at(deal, first, level) == part_at(deal, second, level)) {
+        level--;
+    }
+    return level < 0;
+}
+
+/* Marks the ranks of each part that make no whole module, and returns how many others there are. */
+static int32_t mark_remainders(dealer *deal, int level, int32_t module_nodes) {
+    int32_t kept = 0;
+    for (int32_t first = 0, end = 0; first < deal->rank_count; first = end) {
+        while (end < deal->rank_count && share_a_part(deal, first, end, level)) {
+            end++;
+        }
+        int32_t whole = (end - first) / module_nodes * module_nodes;
+        for (int32_t i = first; i < end; i++) {
+            deal->spare[i] = i - first >= whole;
+        }
+        kept += whole;
+    }
+    return kept;
+}
+
+/* Spends surplus ranks on giving each module one part of the innermost level that can hold them
+ * all. A socket with 96 cores in caches of 12 then takes 8 modules, not 9. */
+static void set_ranks_aside(dealer *deal, const ptc_network *machine) {
+    for (int level = PTC_LEVEL_COUNT - 1; level >= 0; level--) {
+        if (mark_remainders(deal, level, ptc_partition_module_nodes(machine)) >=
+            machine->node_count) {
+            return;
+        }
+    }
+    mark_remainders(deal, PTC_LEVEL_HOST, 1);
+}
+
 /* Divides a share by the parts of `level`, and returns how many shares that made. */
 static int32_t divide(const dealer *deal, const share *outer, int level, share *inner) {
     int32_t count = 0;
@@ -56,7 +92,10 @@ static int32_t divide(const dealer *deal, const share *outer, int level, share *
     }
     qsort(inner, (size_t)count, sizeof *inner, compare_largest_first);
     for (int32_t i = 0; i < count; i++) {
-        deal->sizes[i] = inner[i].rank_count;
+        deal->sizes[i] = 0;
+        for (int32_t rank = 0; rank < inner[i].rank_count; rank++) {
+            deal->sizes[i] += !deal->spare[inner[i].first_rank + rank];
+        }
     }
     ptc_partition_split(deal->partition, deal->nodes + outer->first_node, outer->node_count,
                         deal->sizes, count);
@@ -101,6 +140,7 @@ static void assign(dealer *deal, const ptc_network *machine, int *node_ranks) {
         deal->ranks[rank] = rank;
     }
     qsort_r(deal->ranks, (size_t)deal->rank_count, sizeof(int), compare_locations, deal);
+    set_ranks_aside(deal, machine);
     for (ptc_node node = 0; node < machine->node_count; node++) {
         if (!machine->dead[node]) {
             deal->nodes[whole.node_count++] = node;
@@ -121,17 +161,19 @@ ptc_status ptc_locality_assign(const ptc_embedding *embedding, const ptc_locatio
     dealer deal = {.locations = locations,
                    .rank_count = rank_count,
                    .ranks = ptc_allocate(rank_count, sizeof(int)),
+                   .spare = ptc_allocate(rank_count, sizeof(bool)),
                    .nodes = ptc_allocate(machine->node_count, sizeof(ptc_node)),
                    .partition = ptc_partition_create(machine, measures.link_load, rank_count),
                    .shares = ptc_allocate(rank_count, sizeof(share)),
                    .inner_shares = ptc_allocate(rank_count, sizeof(share)),
                    .sizes = ptc_allocate(rank_count, sizeof(int32_t))};
-    bool ready = deal.ranks && deal.nodes && deal.partition && deal.shares && deal.inner_shares &&
-                 deal.sizes;
+    bool ready = deal.ranks && deal.spare && deal.nodes && deal.partition && deal.shares &&
+                 deal.inner_shares && deal.sizes;
     if (ready) {
         assign(&deal, machine, node_ranks);
     }
     free(deal.ranks);
+    free(deal.spare);
     free(deal.nodes);
     ptc_partition_destroy(deal.partition);
     free(deal.shares);

@@ -62,6 +62,11 @@ void ptc_partition_destroy(ptc_partition *partition) {
     }
 }
 
+int32_t ptc_partition_module_nodes(const ptc_network *machine) {
+    bool modular = machine->kind == PTC_NETWORK_PT || machine->kind == PTC_NETWORK_HP;
+    return modular ? PTC_PETERSEN_NODES : 1;
+}
+
 /* A link on no route still counts a little: messages between non-neighbours may cross it. */
 static int64_t weight(const ptc_partition *partition, ptc_arc arc) {
     return 1 + 16 * (int64_t)partition->link_load[partition->machine->arc_link[arc]];
@@ -214,11 +219,10 @@ typedef void (*filler)(ptc_partition *partition, int32_t group);
 /* Deals modules, then the nodes of those that fitted nowhere. Returns the weight inside groups. */
 static int64_t deal(ptc_partition *partition, const ptc_node *nodes, int32_t count,
                     const int32_t *capacities, filler fill) {
-    ptc_network_kind kind = partition->machine->kind;
-    bool modular = kind == PTC_NETWORK_PT || kind == PTC_NETWORK_HP;
     withdraw(partition, nodes, count);
     memcpy(partition->room, capacities, (size_t)partition->group_count * sizeof *capacities);
-    for (int32_t span = modular ? PTC_PETERSEN_NODES : 1; span > 0; span /= PTC_PETERSEN_NODES) {
+    for (int32_t span = ptc_partition_module_nodes(partition->machine); span > 0;
+         span /= PTC_PETERSEN_NODES) {
         cut_pieces(partition, nodes, count, span);
         for (int32_t group = 0; group < partition->group_count; group++) {
             fill(partition, group);

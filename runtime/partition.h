@@ -8,6 +8,9 @@
 
 typedef struct ptc_partition ptc_partition;
 
+/* 1 for a machine that has no modules. */
+int32_t ptc_partition_module_nodes(const ptc_network *machine);
+
 /* Borrows both; `link_load` counts the routes on each link. NULL if memory runs out. */
 ptc_partition *ptc_partition_create(const ptc_network *machine, const int32_t *link_load,
                                     int32_t max_groups);
