@@ -211,7 +211,7 @@ static void the_heaviest_links_stay_on_a_host(void) {
 static void a_hypercube_is_cut_into_subcubes(void) {
     job run = start((ptc_embedding_request){"cube:6", "cube:6", "standard"},
                     (cluster){"pack:1 core:16 pu:1", 4, 16});
-    CU_ASSERT_EQUAL(hops_between_hosts(&run), 2 * 32);
+    CU_ASSERT_EQUAL(hops_between_hosts(&run), 64); /* two whole dimensions */
     finish(&run);
 }
 
