@@ -8,7 +8,7 @@ if(PTCUBE_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 option(PTCUBE_WERROR "Treat warnings as errors" OFF)
 option(PTCUBE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(PTCUBE_TESTS "Build the tests, where CUnit is installed" ${PTCUBE_TOP_LEVEL})
+option(PTCUBE_TESTS "Build the tests, where CUnit is installed" ON)
 
 include(GNUInstallDirs)
 set(MPI_CXX_SKIP_MPICXX ON)
@@ -21,13 +21,21 @@ include(cmake/Compiler.cmake)
 include(cmake/Layers.cmake)
 
 # Each folder uses only those before it.
-foreach(folder embed frontend runtime collectives interpose bench cli examples)
+add_subdirectory(embed)
+add_subdirectory(runtime)
+add_subdirectory(collectives)
+include(cmake/Library.cmake)
+if(NOT PTCUBE_TOP_LEVEL)
+  return() # a project that includes this one gets only the library
+endif()
+
+foreach(folder frontend interpose bench cli examples)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
 include(cmake/Simulation.cmake OPTIONAL)
-include(cmake/Package.cmake OPTIONAL)
+include(cmake/Package.cmake)
 
 if(PTCUBE_TESTS)
   enable_testing()

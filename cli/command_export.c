@@ -76,7 +76,7 @@ static void describe(const export_job *job, char *doc, size_t capacity) {
     snprintf(doc, capacity, "Write a network in another program's format.\vFormats:\n");
     for (size_t row = 0; row < job->format_count; row++) {
         size_t used = strlen(doc);
-        snprintf(doc + used, capacity - used, "  %-8s %-7s %s\n", job->formats[row].name,
+        snprintf(doc + used, capacity - used, "  %-9s %-7s %s\n", job->formats[row].name,
                  job->formats[row].extension, job->formats[row].summary);
     }
 }

@@ -11,7 +11,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_LIBDIR})
+# Installed programs keep the MPI that they were built with, which on a cluster is seldom in /usr.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+# Inside a project that has chosen no build type, the timed paths would go unoptimised.
+if(NOT PTCUBE_TOP_LEVEL)
+  add_compile_options($<$<CONFIG:>:-O2>)
+endif()
 add_compile_definitions(_GNU_SOURCE PTC_VERSION="${PROJECT_VERSION}")
 # Fused multiply-adds would let a seeded search differ from one processor to the next.
 add_compile_options(-ffp-contract=off)

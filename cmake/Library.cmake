@@ -1,0 +1,53 @@
+# libptcube, shared and static: ptcube::ptcube and ptcube::static.
+set(library_layers embed runtime collectives)
+list(TRANSFORM library_layers PREPEND ptc_ OUTPUT_VARIABLE layer_targets)
+list(TRANSFORM layer_targets REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE layer_archives)
+list(TRANSFORM library_layers REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/include"
+     OUTPUT_VARIABLE public_include_folders)
+
+# An archive ignores visibility. So the layers become one object first, in which every symbol but
+# the API can be made local, and a program may have a ptc_network_create of its own.
+set(merged ${PROJECT_BINARY_DIR}/ptcube.o)
+set(machine_code_only "")
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 9)
+  set(machine_code_only -flinker-output=nolto-rel) # objcopy cannot edit what -flto leaves
+endif()
+add_custom_command(OUTPUT ${merged}
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -fPIC ${machine_code_only} -o ${merged}.all
+          -Wl,--force-group-allocation,--whole-archive ${layer_archives} -Wl,--no-whole-archive
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --keep-global-symbol=ptc_*
+          ${merged}.all ${merged}
+  DEPENDS ${layer_targets}
+  COMMENT "Merging the layers of libptcube"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(ptcube_merged DEPENDS ${merged})
+
+# What the layers use, as linker flags: an installed package cannot name this build's targets.
+set(private_link_flags "")
+foreach(layer IN LISTS layer_targets)
+  get_target_property(uses ${layer} LINK_LIBRARIES)
+  foreach(used IN LISTS uses)
+    if(used MATCHES "^PkgConfig::(.*)")
+      list(APPEND private_link_flags ${${CMAKE_MATCH_1}_LDFLAGS})
+    elseif(NOT TARGET ${used})
+      list(APPEND private_link_flags -l${used})
+    endif()
+  endforeach()
+endforeach()
+list(REMOVE_DUPLICATES private_link_flags)
+
+add_library(ptcube SHARED ${merged})
+add_library(ptcube_static STATIC ${merged})
+foreach(library ptcube ptcube_static)
+  add_dependencies(${library} ptcube_merged)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME ptcube LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${public_include_folders}>")
+  # ptcube-config.cmake adds the MPI of the language that its user has enabled.
+  target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>)
+endforeach()
+target_link_libraries(ptcube PRIVATE ${private_link_flags})
+target_link_libraries(ptcube_static INTERFACE ${private_link_flags})
+set_target_properties(ptcube PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(ptcube_static PROPERTIES EXPORT_NAME static)
+add_library(ptcube::ptcube ALIAS ptcube)
+add_library(ptcube::static ALIAS ptcube_static)
