@@ -58,9 +58,9 @@ static bool names_a_file(const ptc_embedding_request *request) {
 static ptc_status load_file(const ptc_embedding_request *request, ptc_embedding **embedding,
                             ptc_error *error) {
     if (access(request->embedding, F_OK) == 0) {
-        return isdigit(ptc_file_peek(request->embedding))
-                   ? load_mapping(request, embedding, error)
-                   : ptc_embedding_load(request, embedding, error);
+        int first = ptc_file_peek(request->embedding);
+        return isdigit(first) || first == '#' ? load_mapping(request, embedding, error)
+                                              : ptc_embedding_load(request, embedding, error);
     }
     char names[256] = "";
     int length = 0;

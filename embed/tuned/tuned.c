@@ -9,8 +9,15 @@
 #include "negotiation.h"
 #include "objectives.h"
 
-/* `time` is the default objective, which every run pays for, so it gets less. */
-enum { STEPS_AN_EDGE = 150000, MOST_DEFAULT_STEPS = 1500000000, EFFORT_WHEN_ASKED = 2 };
+enum {
+    STEPS_AN_EDGE = 150000,
+    MOST_EDGES_A_VERTEX = 8,           /* a denser guest has little to gain from its placement */
+    STEPS_A_WEIGHTED_VERTEX = 2000000, /* few edges may carry nearly all the weight */
+    STEPS_A_LINK = 1000,               /* each trial walks the whole machine */
+    EFFORT_WHEN_ASKED = 3              /* every run pays for `time`, so it gets less */
+};
+static const int64_t MOST_STEPS_UNASKED = 1500000000;
+static const int64_t MOST_STEPS_WHEN_ASKED = 12000000000;
 enum { MAX_FINALISTS = 3 };
 static const double FINALIST_MARGIN = 1.1;
 
@@ -34,12 +41,24 @@ static ptc_aim find_aim(const ptc_network *guest, const ptc_tuning *tuning) {
     }
 }
 
-static int64_t find_effort(const ptc_network *guest, const ptc_tuning *tuning) {
-    int64_t steps = (int64_t)STEPS_AN_EDGE * guest->link_count;
-    steps = steps < MOST_DEFAULT_STEPS ? steps : MOST_DEFAULT_STEPS;
-    return tuning->effort_steps > 0                  ? tuning->effort_steps
-           : tuning->objective == PTC_OBJECTIVE_TIME ? steps
-                                                     : EFFORT_WHEN_ASKED * steps;
+static int64_t smaller(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t find_effort(const ptc_network *machine, const ptc_network *guest,
+                           const ptc_tuning *tuning) {
+    if (tuning->effort_steps > 0) {
+        return tuning->effort_steps;
+    }
+    int64_t vertices = guest->node_count;
+    int64_t steps =
+        find_aim(guest, tuning) == PTC_AIM_HOP_BYTES
+            ? STEPS_A_WEIGHTED_VERTEX * vertices
+            : STEPS_AN_EDGE * smaller(guest->link_count, MOST_EDGES_A_VERTEX * vertices);
+    steps += (int64_t)STEPS_A_LINK * machine->link_count;
+    return tuning->objective == PTC_OBJECTIVE_TIME
+               ? smaller(steps, MOST_STEPS_UNASKED)
+               : smaller(EFFORT_WHEN_ASKED * steps, MOST_STEPS_WHEN_ASKED);
 }
 
 static double score(const contest *state, const ptc_measures *measures) {
@@ -224,7 +243,7 @@ static ptc_status build(ptc_embedding *embedding, const ptc_tuning *tuning, ptc_
                    .aim = find_aim(guest, tuning),
                    .usable = ptc_allocate(embedding->machine->node_count, sizeof(bool)),
                    .random = {tuning->seed},
-                   .effort_steps = find_effort(guest, tuning)},
+                   .effort_steps = find_effort(embedding->machine, guest, tuning)},
         .best = embedding,
         .entry = *embedding};
     state.entry.placement = ptc_allocate(guest->node_count, sizeof(ptc_node));
