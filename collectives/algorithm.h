@@ -47,17 +47,25 @@ typedef struct ptc_problem {
     bool forwards_only; /* the member has no input and no output */
 } ptc_problem;
 
+/* Of the blocks first to end - 1, where `starts` are the problem's or NULL for equal blocks. */
+static inline int64_t ptc_blocks_bytes(const ptc_problem *problem, const int64_t *starts,
+                                       int32_t first, int32_t end) {
+    return starts ? starts[end] - starts[first] : (end - first) * problem->bytes;
+}
+
 /* What the cost functions assume of a message between guest neighbours. */
 typedef struct ptc_cost_terms {
     ptc_link_figures figures;
     int32_t hops;
     int32_t load; /* messages on its busiest link in a round */
+    bool crowded; /* ranks share cores, so that everyone's bytes take everyone's time */
 } ptc_cost_terms;
 
 typedef struct ptc_cost {
-    double time_us;  /* an estimate, to choose by */
-    double messages; /* of all members together */
-    double bytes;    /* likewise; exact if the vector divides evenly among the members */
+    double time_us;        /* an estimate, to choose by */
+    double messages;       /* of all members together */
+    double bytes;          /* likewise; exact if the vector divides evenly among the members */
+    double combined_bytes; /* by the busiest member. It counts in the choice, not in `time_us`. */
 } ptc_cost;
 
 typedef struct ptc_algorithm {

@@ -35,10 +35,12 @@ void ptc_schedule_reset(ptc_schedule *schedule) {
     schedule->stage = 0;
     schedule->scratch_bytes = 0;
     schedule->failed = false;
+    schedule->mismatched = false;
 }
 
 void ptc_schedule_release(ptc_schedule *schedule) {
     free(schedule->steps);
+    ptc_store_release(&schedule->workspace);
     *schedule = (ptc_schedule){0};
 }
 
@@ -129,17 +131,23 @@ void ptc_schedule_combine(ptc_schedule *schedule, ptc_place from, ptc_place to, 
     }
 }
 
-void *ptc_schedule_state(ptc_schedule *schedule, int64_t bytes) {
-    if (!ptc_store_grow(&schedule->memory->state, bytes)) {
+static void *grow_for(ptc_schedule *schedule, ptc_store *store, int64_t bytes) {
+    if (!ptc_store_grow(store, bytes)) {
         schedule->failed = true;
         return NULL;
     }
-    return schedule->memory->state.data;
+    return store->data;
+}
+
+void *ptc_schedule_workspace(ptc_schedule *schedule, int64_t bytes) {
+    return grow_for(schedule, &schedule->workspace, bytes);
+}
+
+void *ptc_schedule_state(ptc_schedule *schedule, int64_t bytes) {
+    return grow_for(schedule, &schedule->memory->state, bytes);
 }
 
 bool ptc_schedule_provide(ptc_schedule *schedule) {
-    if (!ptc_store_grow(&schedule->memory->scratch, schedule->scratch_bytes)) {
-        schedule->failed = true;
-    }
+    grow_for(schedule, &schedule->memory->scratch, schedule->scratch_bytes);
     return !schedule->failed;
 }

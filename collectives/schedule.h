@@ -36,6 +36,11 @@ static inline bool ptc_place_equal(ptc_place one, ptc_place other) {
     return one.area == other.area && one.offset == other.offset;
 }
 
+typedef struct ptc_span {
+    ptc_place place;
+    int64_t bytes;
+} ptc_span;
+
 typedef enum ptc_step_kind {
     PTC_STEP_SEND,    /* `from` goes to `peer` */
     PTC_STEP_RECV,    /* exactly `bytes` come from `peer` into `to` */
@@ -86,7 +91,9 @@ typedef struct ptc_schedule {
     int32_t lane_start[PTC_MAX_LANES]; /* a lane ends where the next starts */
     int32_t unawaited;                 /* where ptc_schedule_wait_all goes on from */
     int64_t scratch_bytes;
-    bool failed;       /* memory ran out; builders need not check as they go */
+    bool failed;     /* memory ran out; builders need not check as they go */
+    bool mismatched; /* the members turn out to disagree about a size */
+    ptc_store workspace;
     bool traffic_only; /* set by one who only wants the messages: local steps are left out */
 
     /* Where sizes depend on data, a builder sets `more`. Once the steps are complete it is called
@@ -122,6 +129,9 @@ void ptc_schedule_wait_all(ptc_schedule *schedule);
 /* These two add no step where there is nothing to do. */
 void ptc_schedule_copy(ptc_schedule *schedule, ptc_place from, ptc_place to, int64_t bytes);
 void ptc_schedule_combine(ptc_schedule *schedule, ptc_place from, ptc_place to, int64_t bytes);
+
+/* Memory for a builder's tables, good until the next call. NULL if memory runs out. */
+void *ptc_schedule_workspace(ptc_schedule *schedule, int64_t bytes);
 
 /* For a staged builder: `bytes` of memory->state, contents kept. NULL if memory runs out. */
 void *ptc_schedule_state(ptc_schedule *schedule, int64_t bytes);

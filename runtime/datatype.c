@@ -43,9 +43,12 @@ static ptc_status describe_new_type(ptc_runtime *runtime, MPI_Datatype type,
     MPI_Aint lower, extent;
     MPI_Type_size_x(type, &size);
     MPI_Type_get_extent(type, &lower, &extent);
-    *layout = (ptc_type_layout){.size = size, .extent = extent, .dense = is_dense(type)};
+    *layout = (ptc_type_layout){.size = size,
+                                .extent = extent,
+                                .dense = is_dense(type),
+                                .predefined = combiner_of(type) == MPI_COMBINER_NAMED};
     /* The handle of a derived type may come to mean another. */
-    if (combiner_of(type) == MPI_COMBINER_NAMED) {
+    if (layout->predefined) {
         int64_t slot = runtime->types_seen++ % PTC_KNOWN_TYPES;
         runtime->known_types[slot].type = type;
         runtime->known_types[slot].layout = *layout;
@@ -60,6 +63,28 @@ ptc_status ptc_type_describe(ptc_runtime *runtime, MPI_Datatype type, ptc_type_l
         return PTC_OK;
     }
     return describe_new_type(runtime, type, layout);
+}
+
+ptc_status ptc_type_check_buffer(ptc_runtime *runtime, const void *buffer, int64_t count,
+                                 MPI_Datatype type, ptc_type_layout *layout) {
+    PTC_TRY(ptc_type_describe(runtime, type, layout));
+    int64_t bytes;
+    if (count < 0 || __builtin_mul_overflow(count, layout->size, &bytes)) {
+        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT, "the count %lld is %s", (long long)count,
+                        count < 0 ? "negative" : "too large for its datatype");
+    }
+    if (!buffer && layout->dense && bytes > 0) {
+        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT, "the buffer for %lld bytes is NULL",
+                        (long long)bytes);
+    }
+    return PTC_OK;
+}
+
+/* MPI_Type_dup would run the type's attribute callbacks. */
+ptc_status ptc_type_retain(ptc_runtime *runtime, MPI_Datatype type, MPI_Datatype *copy) {
+    ptc_check_mpi(runtime, MPI_Type_contiguous(1, type, copy));
+    ptc_check_mpi(runtime, MPI_Type_commit(copy));
+    return runtime->fault;
 }
 
 /* MPI_Pack takes neither part of an item nor 2 GiB at once, but a message to oneself does. */

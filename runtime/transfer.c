@@ -1,21 +1,6 @@
 /* Checking and starting a send or a receive. */
 #include "runtime_state.h"
 
-static ptc_status check_buffer(ptc_runtime *runtime, const void *buffer, int64_t count,
-                               MPI_Datatype type, ptc_type_layout *layout) {
-    PTC_TRY(ptc_type_describe(runtime, type, layout));
-    int64_t bytes;
-    if (count < 0 || __builtin_mul_overflow(count, layout->size, &bytes)) {
-        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT, "the count %lld is %s", (long long)count,
-                        count < 0 ? "negative" : "too large for its datatype");
-    }
-    if (!buffer && layout->dense && bytes > 0) {
-        return PTC_FAIL(&runtime->error, PTC_ERR_INPUT, "the buffer for %lld bytes is NULL",
-                        (long long)bytes);
-    }
-    return PTC_OK;
-}
-
 ptc_status ptc_transfer_check(ptc_runtime *runtime, const void *buffer, int64_t count,
                               MPI_Datatype type, ptc_envelope envelope, bool receiving,
                               ptc_type_layout *layout) {
@@ -38,7 +23,7 @@ ptc_status ptc_transfer_check(ptc_runtime *runtime, const void *buffer, int64_t 
             return runtime->fault != PTC_OK ? runtime->fault : PTC_ERR_INPUT;
         }
     }
-    return check_buffer(runtime, buffer, count, type, layout);
+    return ptc_type_check_buffer(runtime, buffer, count, type, layout);
 }
 
 /* A vertex needs no credit from itself. A short message is copied and any other offered. */
@@ -112,9 +97,7 @@ static ptc_status create_receive(ptc_runtime *runtime, void *buffer, int64_t cou
     receive->buffer = buffer;
     receive->bytes = count * layout->size;
     if (!layout->dense && receive->bytes > 0) {
-        /* The caller may free its type. MPI_Type_dup would run its attribute callbacks. */
-        ptc_check_mpi(runtime, MPI_Type_contiguous(1, type, &receive->type));
-        ptc_check_mpi(runtime, MPI_Type_commit(&receive->type));
+        return ptc_type_retain(runtime, type, &receive->type);
     }
     return runtime->fault;
 }
@@ -138,7 +121,7 @@ ptc_status ptc_transfer_recv_claimed(ptc_runtime *runtime, void *buffer, int64_t
                                      ptc_request **request) {
     ptc_type_layout layout;
     *request = NULL;
-    PTC_TRY(check_buffer(runtime, buffer, count, type, &layout));
+    PTC_TRY(ptc_type_check_buffer(runtime, buffer, count, type, &layout));
     PTC_TRY(create_receive(runtime, buffer, count, type, &layout, request));
     ptc_match_message(runtime, *request, message);
     return runtime->fault;

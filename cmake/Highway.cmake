@@ -1,0 +1,17 @@
+# The fast local sort. PTCUBE_HIGHWAY ends up true if it is both wanted and there.
+option(PTCUBE_HIGHWAY "Sort with Highway's vqsort, where that and a C++ compiler are installed" ON)
+if(NOT PTCUBE_HIGHWAY)
+  return()
+endif()
+include(CheckLanguage)
+check_language(CXX)
+pkg_check_modules(HIGHWAY QUIET IMPORTED_TARGET libhwy-contrib>=1.0 libhwy)
+if(CMAKE_CXX_COMPILER AND HIGHWAY_FOUND)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  # Link as C: a project that includes this one need not enable C++.
+  set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+else()
+  message(STATUS "Highway or a C++ compiler is not installed, so sorts use qsort")
+  set(PTCUBE_HIGHWAY OFF)
+endif()

@@ -1,0 +1,148 @@
+/* Gather up the binomial tree, and scatter down it. Each member keeps the blocks of its subtree
+ * back to back, so a branch is one message. Where only the root knows all the sizes, they make the
+ * same journey first. Cost: d rounds, of (p - 1)n in all. */
+#include "patterns/costs.h"
+#include "patterns/tree.h"
+#include "rows.h"
+
+#include <string.h>
+
+typedef struct journey {
+    ptc_tree tree;
+    bool gathers;
+    ptc_place blocks;      /* of the members tree.first to tree.end - 1 */
+    int64_t block_bytes;   /* unless there are `starts` */
+    const int64_t *starts; /* from tree.first on */
+} journey;
+
+static ptc_span blocks_of(const journey *trip, int32_t first, int32_t end) {
+    first -= trip->tree.first;
+    end -= trip->tree.first;
+    int64_t start = trip->starts ? trip->starts[first] : first * trip->block_bytes;
+    int64_t stop = trip->starts ? trip->starts[end] : end * trip->block_bytes;
+    return (ptc_span){ptc_place_after(trip->blocks, start), stop - start};
+}
+
+static void pass(const journey *trip, const ptc_branch *branches, int32_t count, bool sends,
+                 ptc_schedule *schedule) {
+    for (int32_t i = count - 1; i >= 0; i--) {
+        ptc_span span = blocks_of(trip, branches[i].first, branches[i].end);
+        (sends ? ptc_schedule_send : ptc_schedule_recv)(schedule, branches[i].peer, branches[i].tag,
+                                                        span.place, span.bytes);
+    }
+}
+
+static void travel(const journey *trip, ptc_schedule *schedule) {
+    const ptc_tree *tree = &trip->tree;
+    if (trip->gathers) {
+        pass(trip, tree->down, tree->down_count, false, schedule);
+        ptc_schedule_wait_all(schedule);
+        pass(trip, tree->up, tree->up_count, true, schedule);
+    } else {
+        pass(trip, tree->up, tree->up_count, false, schedule);
+        ptc_schedule_wait_all(schedule);
+        pass(trip, tree->down, tree->down_count, true, schedule);
+    }
+}
+
+static const int64_t *root_starts(const ptc_problem *problem) {
+    return problem->operation == PTC_GATHER ? problem->output_starts : problem->input_starts;
+}
+
+/* They lie at the start of the scratch, after a zero, ready to be summed into starts. */
+static void move_sizes(const ptc_problem *problem, journey *trip, ptc_schedule *schedule) {
+    int32_t count = trip->tree.end - trip->tree.first;
+    int64_t bytes = (count + 1) * (int64_t)sizeof(int64_t);
+    ptc_place table = ptc_schedule_reserve(schedule, bytes);
+    if (!ptc_schedule_provide(schedule)) {
+        return;
+    }
+    int64_t *sizes =
+        (int64_t *)memset(ptc_memory_at(schedule->memory, table), 0, (size_t)bytes) + 1;
+    sizes[problem->member - trip->tree.first] = problem->own_bytes;
+    for (int32_t i = 0; problem->member == problem->root && i < count; i++) {
+        sizes[i] = root_starts(problem)[i + 1] - root_starts(problem)[i];
+    }
+    trip->blocks = ptc_place_after(table, sizeof(int64_t));
+    trip->block_bytes = sizeof(int64_t);
+    travel(trip, schedule);
+    schedule->more = true;
+}
+
+/* False if the root and this member disagree about a block, which would overrun a buffer. */
+static bool sum_sizes(const ptc_problem *problem, journey *trip, ptc_schedule *schedule) {
+    int64_t *starts = (int64_t *)schedule->memory->scratch.data;
+    for (int32_t i = 0; i < trip->tree.end - trip->tree.first; i++) {
+        starts[i + 1] += starts[i];
+    }
+    trip->starts = starts;
+    if (problem->member == problem->root) {
+        return memcmp(starts, root_starts(problem), (problem->size + 1) * sizeof *starts) == 0;
+    }
+    return blocks_of(trip, problem->member, problem->member + 1).bytes == problem->own_bytes;
+}
+
+static void build(const ptc_problem *problem, ptc_schedule *schedule) {
+    journey trip = {.tree = ptc_tree_of(problem),
+                    .gathers = problem->operation == PTC_GATHER,
+                    .block_bytes = problem->bytes};
+    if (problem->varying && schedule->stage == 0) {
+        move_sizes(problem, &trip, schedule);
+        return;
+    }
+    schedule->mismatched = problem->varying && !sum_sizes(problem, &trip, schedule);
+    ptc_place own = trip.gathers ? PTC_INPUT : PTC_OUTPUT;
+    bool is_root = problem->member == problem->root;
+    if (schedule->mismatched || (!is_root && trip.tree.down_count > 0)) {
+        trip.blocks =
+            ptc_schedule_reserve(schedule, blocks_of(&trip, trip.tree.first, trip.tree.end).bytes);
+    } else {
+        trip.blocks = !is_root ? own : trip.gathers ? PTC_OUTPUT : PTC_INPUT;
+    }
+    ptc_span block = blocks_of(&trip, problem->member, problem->member + 1);
+    if (trip.gathers && !schedule->mismatched) {
+        ptc_schedule_copy(schedule, own, block.place, block.bytes);
+    }
+    travel(&trip, schedule);
+    if (!trip.gathers && !problem->in_place && !schedule->mismatched) {
+        ptc_schedule_copy(schedule, block.place, own, block.bytes);
+    }
+}
+
+/* The sum, over the run of 2^bits modules at `first` that `leader` leads, of their depths. */
+static double total_depth(int32_t modules, int32_t first, int32_t bits, int32_t leader) {
+    if (first + (1 << bits) <= modules) {
+        return (double)bits * (1 << bits) / 2;
+    }
+    int32_t half = 1 << (bits - 1);
+    int32_t middle = first + half;
+    if (middle >= modules) {
+        return total_depth(modules, first, bits - 1, leader);
+    }
+    int32_t upper_leader = leader >= middle          ? leader
+                           : leader + half < modules ? leader + half
+                                                     : modules - 1;
+    return (leader >= middle ? half : modules - middle) + (double)(bits - 1) * half / 2 +
+           total_depth(modules, middle, bits - 1, upper_leader);
+}
+
+static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
+    int32_t width = problem->petersen ? PTC_PETERSEN_NODES : 1;
+    int32_t modules = problem->size / width;
+    int32_t bits = ptc_bits_for(modules);
+    double module_bytes = (double)problem->bytes * width;
+    ptc_cost total = {.messages = modules - 1,
+                      .bytes = module_bytes * total_depth(modules, 0, bits, problem->root / width)};
+    for (int32_t bit = 0; bit < bits; bit++) {
+        total.time_us += ptc_cost_lone_us(terms, module_bytes * (1 << bit));
+    }
+    if (problem->petersen) {
+        ptc_cost_add_petersen_tree(&total, terms, modules, (double)problem->bytes);
+    }
+    return total;
+}
+
+const ptc_algorithm ptc_gather_binomial = {PTC_GATHER, "binomial", "subtrees' blocks up a tree",
+                                           NULL,       build,      cost};
+const ptc_algorithm ptc_scatter_binomial = {PTC_SCATTER, "binomial", "subtrees' blocks down a tree",
+                                            NULL,        build,      cost};

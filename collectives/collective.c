@@ -1,0 +1,142 @@
+/* Starting a call: binding its buffers, and finding or building its schedule. */
+#include "group.h"
+
+#include "emulator.h"
+#include "failure.h"
+
+#include <stdlib.h>
+
+static ptc_status describe(ptc_group *group, const ptc_call *call, ptc_run **taken) {
+    ptc_commons *commons = group->commons;
+    ptc_run *run = commons->idle_runs;
+    if (run) {
+        commons->idle_runs = run->next_idle;
+    } else if (!(run = calloc(1, sizeof *run))) {
+        return PTC_FAIL_MEMORY(ptc_runtime_error_slot(commons->runtime));
+    }
+    run->runtime = commons->runtime;
+    run->group = group;
+    run->binding.problem.size = group->size;
+    run->binding.problem.member = group->member;
+    run->binding.problem.petersen = group->petersen;
+    ptc_status status = ptc_binding_describe(&run->binding, run->runtime, call);
+    if (status != PTC_OK) {
+        ptc_run_retire(run, commons);
+    }
+    *taken = run;
+    return status;
+}
+
+static const ptc_algorithm *asked_for(const ptc_group *group, const ptc_call *call) {
+    return call->algorithm ? call->algorithm : group->preferred[call->operation];
+}
+
+static ptc_status choose(const ptc_run *run, const ptc_algorithm *asked,
+                         const ptc_algorithm **algorithm) {
+    const ptc_problem *problem = &run->binding.problem;
+    ptc_error *error = ptc_runtime_error_slot(run->runtime);
+    if (asked && asked->operation != problem->operation) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "%s is an algorithm for %s, not for %s", asked->name,
+                        ptc_operation_name(asked->operation),
+                        ptc_operation_name(problem->operation));
+    }
+    if (asked && asked->applies) {
+        PTC_TRY(asked->applies(problem, error));
+    }
+    *algorithm = asked ? asked : ptc_algorithm_choose(problem, &run->group->commons->terms);
+    return PTC_OK;
+}
+
+static bool serves(const ptc_program *program, const ptc_problem *problem,
+                   const ptc_algorithm *asked) {
+    const ptc_problem *built = &program->problem;
+    return built->operation == problem->operation && built->bytes == problem->bytes &&
+           built->root == problem->root && built->item_bytes == problem->item_bytes &&
+           built->commutative == problem->commutative && built->in_place == problem->in_place &&
+           built->plan == problem->plan && built->forwards_only == problem->forwards_only &&
+           program->asked == asked && program->report.algorithm;
+}
+
+static ptc_program *find_cached(ptc_group *group, const ptc_problem *problem,
+                                const ptc_algorithm *asked) {
+    for (int32_t i = 0; i < PTC_CACHED_PROGRAMS && !problem->varying; i++) {
+        int32_t index = (group->last_program + i) % PTC_CACHED_PROGRAMS;
+        if (serves(&group->programs[index], problem, asked)) {
+            group->last_program = index;
+            return &group->programs[index];
+        }
+    }
+    return NULL;
+}
+
+static ptc_status build(ptc_run *run, const ptc_algorithm *asked) {
+    ptc_group *group = run->group;
+    const ptc_problem *problem = &run->binding.problem;
+    const ptc_algorithm *algorithm;
+    PTC_TRY(choose(run, asked, &algorithm));
+    ptc_program *program = &run->own_program;
+    program->schedule.memory = &run->memory;
+    if (!problem->varying && group->programs[group->next_eviction].users == 0) {
+        group->last_program = group->next_eviction;
+        program = &group->programs[group->last_program];
+        group->next_eviction = (group->next_eviction + 1) % PTC_CACHED_PROGRAMS;
+    }
+    program->problem = *problem;
+    program->asked = asked;
+    program->report = (ptc_call_report){.algorithm = algorithm};
+    ptc_schedule_reset(&program->schedule);
+    ptc_program_build(program, group, problem);
+    if (program->schedule.failed) {
+        program->report.algorithm = NULL;
+        return PTC_FAIL_MEMORY(ptc_runtime_error_slot(run->runtime));
+    }
+    run->program = program;
+    return PTC_OK;
+}
+
+static ptc_status prepare(ptc_run *run, const ptc_call *call, ptc_request **request) {
+    PTC_TRY(ptc_binding_open(&run->binding, run->runtime, call->types_stay || !request));
+    run->memory.input = run->binding.input.packed;
+    run->memory.output = run->binding.output.packed;
+    const ptc_algorithm *asked = asked_for(run->group, call);
+    run->program = find_cached(run->group, &run->binding.problem, asked);
+    if (!run->program) {
+        PTC_TRY(build(run, asked));
+    }
+    run->request = NULL;
+    if (request) {
+        PTC_TRY(ptc_request_create(run->runtime, request));
+        run->request = *request;
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_request **request) {
+    if (request) {
+        *request = NULL;
+    }
+    if (!group) {
+        return PTC_ERR_INPUT;
+    }
+    ptc_run *run;
+    PTC_TRY(describe(group, call, &run));
+    ptc_status status = prepare(run, call, request);
+    if (status != PTC_OK) {
+        ptc_binding_close(&run->binding, run->runtime, status);
+        ptc_run_retire(run, group->commons);
+        return status;
+    }
+    run->report = call->report;
+    run->number = (int32_t)(group->calls++ % PTC_CALL_NUMBERS);
+    group->last_algorithm = run->program->report.algorithm;
+    return ptc_run_execute(run);
+}
+
+ptc_status ptc_collective_choose(ptc_group *group, const ptc_call *call,
+                                 const ptc_algorithm **algorithm) {
+    ptc_run *run;
+    PTC_TRY(describe(group, call, &run));
+    ptc_status status = choose(run, asked_for(group, call), algorithm);
+    ptc_run_retire(run, group->commons);
+    return status;
+}

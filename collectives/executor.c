@@ -1,0 +1,235 @@
+/* Runs schedules. It never waits: it goes as far as the messages allow, and is called again by a
+ * blocking call's loop or by the completion of a message. A step that fails does not stop the rest,
+ * on which other members depend. */
+#include "group.h"
+
+#include "emulator.h"
+#include "failure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool advance(ptc_run *run);
+static ptc_status finish(ptc_run *run);
+
+static void note(ptc_run *run, ptc_status status) {
+    if (run->status == PTC_OK) {
+        run->status = status;
+    }
+}
+
+static ptc_slot *slots_of(const ptc_run *run) {
+    return (ptc_slot *)run->slots.data;
+}
+
+void ptc_program_build(ptc_program *program, const ptc_group *group, const ptc_problem *problem) {
+    ptc_call_report *report = &program->report;
+    report->algorithm->build(problem, &program->schedule);
+    const ptc_network *peers = ptc_runtime_peers(group->commons->runtime);
+    ptc_vertex own = ptc_group_peer(group, group->member);
+    for (int32_t i = 0; i < program->schedule.step_count; i++) {
+        const ptc_step *step = &program->schedule.steps[i];
+        if (step->kind == PTC_STEP_SEND) {
+            report->messages++;
+            report->bytes += step->bytes;
+            report->far_messages +=
+                ptc_network_arc(peers, own, ptc_group_peer(group, step->peer)) == PTC_NONE;
+        }
+    }
+}
+
+/* False if it cannot be run. */
+static bool begin_stage(ptc_run *run) {
+    const ptc_schedule *schedule = &run->program->schedule;
+    int64_t slot_bytes = schedule->step_count * (int64_t)sizeof(ptc_slot);
+    if (schedule->failed || !ptc_store_grow(&run->memory.scratch, schedule->scratch_bytes) ||
+        !ptc_store_grow(&run->slots, slot_bytes)) {
+        note(run, PTC_FAIL_MEMORY(ptc_runtime_error_slot(run->runtime)));
+        return false;
+    }
+    if (schedule->mismatched) {
+        note(run, PTC_FAIL(ptc_runtime_error_slot(run->runtime), PTC_ERR_INPUT,
+                           "the members of this %s disagree about the size of a block",
+                           ptc_operation_name(run->binding.problem.operation)));
+    }
+    run->lane_next[0] = 0;
+    for (int32_t lane = 1; lane <= schedule->last_lane; lane++) {
+        run->lane_next[lane] = schedule->lane_start[lane];
+    }
+    /* Only another lane can wait for a step that has not started. */
+    for (int32_t i = 0; schedule->last_lane > 0 && i < schedule->step_count; i++) {
+        slots_of(run)[i].state = PTC_SLOT_UNSTARTED;
+    }
+    run->settled = 0;
+    return true;
+}
+
+static void start_message(ptc_run *run, const ptc_step *step, ptc_slot *slot) {
+    ptc_envelope envelope = {.context = run->group->context,
+                             .peer = ptc_group_peer(run->group, step->peer),
+                             .tag = step->tag * PTC_CALL_NUMBERS + run->number};
+    bool sends = step->kind == PTC_STEP_SEND;
+    /* An empty message needs no buffer, but the runtime's short cut wants an address. */
+    char *data =
+        step->bytes ? ptc_memory_at(&run->memory, sends ? step->from : step->to) : (char *)run;
+    slot->state = PTC_SLOT_DONE;
+    if (sends && ptc_express_send(run->runtime, data, step->bytes, MPI_BYTE, envelope)) {
+        return;
+    }
+    ptc_status status = sends ? ptc_transfer_send(run->runtime, data, step->bytes, MPI_BYTE,
+                                                  envelope, false, &slot->request)
+                              : ptc_transfer_recv(run->runtime, data, step->bytes, MPI_BYTE,
+                                                  envelope, &slot->request);
+    note(run, status);
+    if (status == PTC_OK) {
+        slot->state = PTC_SLOT_PENDING;
+    }
+}
+
+static void record(ptc_run *run, ptc_slot *slot, ptc_status status, const ptc_receipt *receipt) {
+    const ptc_step *step = &run->program->schedule.steps[slot - slots_of(run)];
+    slot->state = PTC_SLOT_DONE;
+    if (step->kind == PTC_STEP_RECV && run->status == PTC_OK &&
+        (status == PTC_ERR_TRUNCATED || (status == PTC_OK && receipt->bytes < step->bytes))) {
+        status = PTC_FAIL(
+            ptc_runtime_error_slot(run->runtime), status == PTC_OK ? PTC_ERR_INPUT : status,
+            "the members' counts differ in this %s: member %d sent %s than the %lld "
+            "bytes that member %d expects",
+            ptc_operation_name(run->binding.problem.operation), step->peer,
+            status == PTC_OK ? "less" : "more", (long long)step->bytes, run->group->member);
+    }
+    note(run, status);
+}
+
+static void message_completed(void *context, ptc_status status, const ptc_receipt *receipt) {
+    ptc_slot *slot = context;
+    ptc_run *run = slot->run;
+    record(run, slot, status, receipt);
+    if (advance(run)) {
+        finish(run);
+    }
+}
+
+static bool is_complete(ptc_run *run, int32_t step) {
+    ptc_slot *slot = &slots_of(run)[step];
+    if (slot->state == PTC_SLOT_PENDING && ptc_request_done(slot->request)) {
+        ptc_receipt receipt;
+        ptc_status status = ptc_request_result(slot->request, &receipt);
+        ptc_request_release(run->runtime, slot->request);
+        record(run, slot, status, &receipt);
+    } else if (slot->state == PTC_SLOT_PENDING && run->request) {
+        slot->state = PTC_SLOT_WATCHED;
+        slot->run = run;
+        ptc_request_then(run->runtime, slot->request, message_completed, slot);
+    }
+    return slot->state == PTC_SLOT_DONE;
+}
+
+static void compute(ptc_run *run, const ptc_step *step) {
+    const char *from = ptc_memory_at(&run->memory, step->from);
+    char *to = ptc_memory_at(&run->memory, step->to);
+    if (step->kind == PTC_STEP_COPY) {
+        if (from != to) { /* in place, the input is a part of the output */
+            memmove(to, from, (size_t)step->bytes);
+        }
+    } else if (run->program->schedule.combine) {
+        run->program->schedule.combine(from, to);
+    } else {
+        note(run, ptc_combiner_apply(&run->binding.combiner, run->runtime, from, to, step->bytes));
+    }
+}
+
+/* Returns the step at which the lane stops. */
+static int32_t advance_lane(ptc_run *run, int32_t next, int32_t end) {
+    const ptc_step *steps = run->program->schedule.steps;
+    for (; next < end; next++) {
+        const ptc_step *step = &steps[next];
+        ptc_slot *slot = &slots_of(run)[next];
+        if (step->kind == PTC_STEP_SEND || step->kind == PTC_STEP_RECV) {
+            start_message(run, step, slot);
+            continue;
+        }
+        if (step->kind != PTC_STEP_WAIT) {
+            compute(run, step);
+        } else if (!is_complete(run, step->awaited)) {
+            break;
+        }
+        slot->state = PTC_SLOT_DONE;
+    }
+    return next;
+}
+
+/* A step waits only for an earlier one, so one pass over the lanes takes them all as far as they
+ * can go. */
+static bool advance_stage(ptc_run *run) {
+    const ptc_schedule *schedule = &run->program->schedule;
+    bool ended = true;
+    for (int32_t lane = 0; lane <= schedule->last_lane; lane++) {
+        int32_t end = ptc_schedule_lane_end(schedule, lane);
+        run->lane_next[lane] = advance_lane(run, run->lane_next[lane], end);
+        ended &= run->lane_next[lane] == end;
+    }
+    while (ended && run->settled < schedule->step_count && is_complete(run, run->settled)) {
+        run->settled++;
+    }
+    return run->settled == schedule->step_count;
+}
+
+/* True once the call is over. */
+static bool advance(ptc_run *run) {
+    ptc_schedule *schedule = &run->program->schedule;
+    while (advance_stage(run)) {
+        if (!schedule->more || run->status != PTC_OK) {
+            return true;
+        }
+        ptc_schedule_next_stage(schedule);
+        ptc_program_build(run->program, run->group, &run->binding.problem);
+        if (!begin_stage(run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static ptc_status finish(ptc_run *run) {
+    ptc_status status = ptc_binding_close(&run->binding, run->runtime, run->status);
+    if (run->report) {
+        *run->report = run->program->report;
+    }
+    if (run->request) {
+        ptc_request_complete(run->runtime, run->request, status);
+    }
+    run->program->users--;
+    ptc_run_retire(run, run->group->commons);
+    ptc_group_destroy(run->group);
+    return status;
+}
+
+ptc_status ptc_run_execute(ptc_run *run) {
+    bool blocks = !run->request;
+    run->program->users++;
+    run->group->holders++;
+    run->status = PTC_OK;
+    bool over = !begin_stage(run) || advance(run);
+    while (!over && blocks) {
+        /* After a fault MPI may still use the run's memory, so it is never freed. */
+        PTC_TRY(ptc_progress_wait(run->runtime));
+        over = advance(run);
+    }
+    ptc_status status = over ? finish(run) : PTC_OK;
+    return blocks ? status : PTC_OK;
+}
+
+void ptc_run_retire(ptc_run *run, ptc_commons *commons) {
+    run->next_idle = commons->idle_runs;
+    commons->idle_runs = run;
+}
+
+void ptc_run_destroy(ptc_run *run) {
+    ptc_binding_release(&run->binding);
+    ptc_schedule_release(&run->own_program.schedule);
+    ptc_store_release(&run->memory.scratch);
+    ptc_store_release(&run->memory.state);
+    ptc_store_release(&run->slots);
+    free(run);
+}

@@ -1,0 +1,161 @@
+#include "group.h"
+
+#include "emulator.h"
+#include "failure.h"
+#include "patterns/shape.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const uint32_t FIRST_PUBLIC_CONTEXT = UINT32_C(1) << 31;
+
+static void destroy_commons(void *extension) {
+    ptc_commons *commons = extension;
+    ptc_group_destroy(commons->whole);
+    while (commons->idle_runs) {
+        ptc_run *run = commons->idle_runs;
+        commons->idle_runs = run->next_idle;
+        ptc_run_destroy(run);
+    }
+    free(commons);
+}
+
+static ptc_commons *commons_of(ptc_runtime *runtime) {
+    ptc_commons *commons = ptc_runtime_extension(runtime);
+    if (!commons && (commons = calloc(1, sizeof *commons))) {
+        commons->runtime = runtime;
+        commons->terms = ptc_cost_terms_of(ptc_runtime_embedding(runtime),
+                                           &ptc_runtime_settings(runtime)->figures);
+        commons->terms.crowded = ptc_runtime_oversubscribed(runtime);
+        ptc_runtime_set_extension(runtime, commons, destroy_commons);
+    }
+    return commons;
+}
+
+static bool is_whole_modules(const ptc_group *group, const ptc_network *peers) {
+    bool whole = peers->kind == PTC_NETWORK_HP && group->size % PTC_PETERSEN_NODES == 0 &&
+                 ptc_is_power_of_two(group->size / PTC_PETERSEN_NODES);
+    for (int32_t member = 0; whole && group->peers && member < group->size; member++) {
+        int32_t position = member % PTC_PETERSEN_NODES;
+        whole = group->peers[member] % PTC_PETERSEN_NODES == position &&
+                group->peers[member] == group->peers[member - position] + position;
+    }
+    return whole;
+}
+
+static int32_t find_member(const ptc_vertex *peers, int32_t size, ptc_vertex own) {
+    for (int32_t member = 0; peers && member < size; member++) {
+        if (peers[member] == own) {
+            return member;
+        }
+    }
+    return !peers && own < size ? own : PTC_NONE;
+}
+
+ptc_status ptc_group_attach(ptc_runtime *runtime, const ptc_vertex *peers, int32_t size,
+                            uint32_t context, ptc_group **group) {
+    *group = NULL;
+    int32_t member = find_member(peers, size, ptc_runtime_vertex(runtime));
+    if (member == PTC_NONE) {
+        return PTC_FAIL(
+            ptc_runtime_error_slot(runtime), PTC_ERR_INPUT,
+            "only a group's own vertices may create it, and this rank holds none of them");
+    }
+    ptc_commons *commons = commons_of(runtime);
+    size_t peer_bytes = peers ? (size_t)size * sizeof *peers : 0;
+    ptc_group *fresh = commons ? calloc(1, sizeof *fresh + peer_bytes) : NULL;
+    if (!fresh) {
+        return PTC_FAIL_MEMORY(ptc_runtime_error_slot(runtime));
+    }
+    fresh->commons = commons;
+    fresh->peers = peers ? memcpy(fresh + 1, peers, peer_bytes) : NULL;
+    fresh->size = size;
+    fresh->member = member;
+    fresh->petersen = is_whole_modules(fresh, ptc_runtime_peers(runtime));
+    fresh->context = context;
+    fresh->holders = 1;
+    *group = fresh;
+    return PTC_OK;
+}
+
+ptc_group *ptc_runtime_group(ptc_runtime *runtime) {
+    ptc_commons *commons = commons_of(runtime);
+    if (commons && !commons->whole) {
+        ptc_group_attach(runtime, NULL, ptc_runtime_vertex_count(runtime), PTC_CONTEXT_COLLECTIVES,
+                         &commons->whole);
+    }
+    return commons ? commons->whole : NULL;
+}
+
+static ptc_status check_vertices(const ptc_network *guest, const ptc_vertex *vertices,
+                                 int32_t count, bool *listed, ptc_error *error) {
+    for (int32_t i = 0; i < count; i++) {
+        if (vertices[i] < 0 || vertices[i] >= guest->node_count) {
+            return PTC_FAIL(error, PTC_ERR_INPUT, "%s has no vertex %d: they run from 0 to %d",
+                            guest->spec, vertices[i], guest->node_count - 1);
+        }
+        if (listed[vertices[i]]) {
+            return PTC_FAIL(error, PTC_ERR_INPUT, "the group lists vertex %d twice", vertices[i]);
+        }
+        listed[vertices[i]] = true;
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_group_create(ptc_runtime *runtime, const ptc_vertex *vertices, int32_t count,
+                            int32_t tag, ptc_group **group) {
+    *group = NULL;
+    ptc_error *error = ptc_runtime_error_slot(runtime);
+    if (!vertices || count < 1) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "a group needs at least one vertex");
+    }
+    if (tag < 0) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "the group's tag %d is negative", tag);
+    }
+    const ptc_network *guest = ptc_runtime_peers(runtime);
+    bool *listed = calloc((size_t)guest->node_count, sizeof *listed);
+    ptc_status status =
+        listed ? check_vertices(guest, vertices, count, listed, error) : PTC_FAIL_MEMORY(error);
+    free(listed);
+    PTC_TRY(status);
+    return ptc_group_attach(runtime, vertices, count, FIRST_PUBLIC_CONTEXT + (uint32_t)tag, group);
+}
+
+void ptc_group_destroy(ptc_group *group) {
+    if (!group || --group->holders > 0) {
+        return;
+    }
+    for (int i = 0; i < PTC_CACHED_PROGRAMS; i++) {
+        ptc_schedule_release(&group->programs[i].schedule);
+    }
+    if (group->commons->whole == group) {
+        group->commons->whole = NULL;
+    }
+    free(group);
+}
+
+int32_t ptc_group_size(const ptc_group *group) {
+    return group ? group->size : 0;
+}
+
+int32_t ptc_group_member(const ptc_group *group) {
+    return group ? group->member : PTC_NONE;
+}
+
+ptc_status ptc_group_set_algorithm(ptc_group *group, const char *operation, const char *algorithm) {
+    if (!group) {
+        return PTC_ERR_INPUT;
+    }
+    ptc_error *error = ptc_runtime_error_slot(group->commons->runtime);
+    ptc_operation found;
+    PTC_TRY(ptc_operation_find(operation ? operation : "", &found, error));
+    if (!algorithm) {
+        group->preferred[found] = NULL;
+        return PTC_OK;
+    }
+    return ptc_algorithm_find(found, algorithm, &group->preferred[found], error);
+}
+
+const char *ptc_group_last_algorithm(const ptc_group *group) {
+    return group && group->last_algorithm ? group->last_algorithm->name : NULL;
+}
