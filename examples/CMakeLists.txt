@@ -1,4 +1,4 @@
 add_executable(dimension_exchange dimension_exchange.c)
-target_link_libraries(dimension_exchange PRIVATE ptc_runtime)
+target_link_libraries(dimension_exchange PRIVATE ptcube::ptcube)
 set_target_properties(dimension_exchange PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
