@@ -54,6 +54,9 @@ foreach(library ptcube ptcube_static)
   target_include_directories(${library} INTERFACE "$<BUILD_INTERFACE:${public_include_folders}>")
   # ptcube-config.cmake adds the MPI of the language that its user has enabled.
   target_link_libraries(${library} PUBLIC $<BUILD_INTERFACE:MPI::MPI_C>)
+  # Or mpi.h would draw a C++ program into bindings that MPI::MPI_C does not link.
+  target_compile_definitions(${library} INTERFACE
+                             "$<BUILD_INTERFACE:OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX>")
 endforeach()
 target_link_libraries(ptcube PRIVATE ${dependency_files})
 target_link_libraries(ptcube_static INTERFACE ${private_link_flags})
