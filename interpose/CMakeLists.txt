@@ -1,0 +1,33 @@
+# The layer holds what needs no MPI, and which `ptcube run` and the tests share with the library.
+file(GLOB preload_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} preload/*.c)
+ptcube_add_layer(interpose USES ptc_collectives ptc_frontend EXCEPT ${preload_sources})
+
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_INCLUDES ${MPI_C_INCLUDE_DIRS})
+set(CMAKE_REQUIRED_LIBRARIES MPI::MPI_C)
+check_symbol_exists(OPEN_MPI mpi.h PTCUBE_OPEN_MPI)
+if(NOT PTCUBE_OPEN_MPI)
+  message(STATUS "This MPI is not Open MPI, so the library behind `ptcube run` is left out")
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+add_library(ptcube_preload MODULE ${preload_sources})
+# A folder of its own, which can go on LD_LIBRARY_PATH without hiding any other library.
+set(folder ${CMAKE_INSTALL_LIBDIR}/ptcube)
+set_target_properties(ptcube_preload PROPERTIES OUTPUT_NAME ptcube-preload
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder} INSTALL_RPATH_USE_LINK_PATH ON)
+file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/ptcube)
+target_compile_definitions(ptc_interpose INTERFACE PTC_PRELOAD_FOLDER="${from_bin}")
+target_link_libraries(ptcube_preload PRIVATE ptc_interpose Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(ptcube_preload PRIVATE -ftls-model=initial-exec -fno-lto)
+target_link_options(ptcube_preload PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+install(TARGETS ptcube_preload DESTINATION ${folder})
+
+# Inside the library, the layers below included, MPI_X must mean MPI's own: see native.c.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS preload/calls.def)
+file(STRINGS preload/calls.def rows REGEX "^(ROUTED|STARTING|LOCAL_O|UNSUPPORTED)")
+list(TRANSFORM rows REPLACE "^[A-Z_]+\\(([A-Za-z0-9_]+).*" "--wrap=\\1\n")
+string(JOIN "" wraps ${rows})
+file(CONFIGURE OUTPUT wraps.txt CONTENT "${wraps}")
+target_link_options(ptcube_preload PRIVATE LINKER:@${CMAKE_CURRENT_BINARY_DIR}/wraps.txt)

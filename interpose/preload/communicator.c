@@ -1,0 +1,190 @@
+#include "communicator.h"
+
+#include "handle_map.h"
+#include "messages.h"
+#include "turns.h"
+
+#include <stdlib.h>
+
+enum {
+    WORLD_CONTEXT = PTC_CONTEXT_FIRST_FREE,
+    SELF_CONTEXT = WORLD_CONTEXT + PTC_CONTEXTS_A_COMM,
+    FIRST_NEW_CONTEXT = SELF_CONTEXT + PTC_CONTEXTS_A_COMM
+};
+
+ptc_comm ptc_world;
+static ptc_handle_map comms;
+
+static void enrol(ptc_comm *comm, MPI_Comm native, MPI_Comm like, uint32_t context) {
+    *comm = (ptc_comm){.native = native, .context = context, .references = 1};
+    MPI_Comm_size(like, &comm->size);
+    MPI_Comm_rank(like, &comm->rank);
+    comm->vertices = ptc_job_allocate(comm->size, sizeof *comm->vertices);
+    comm->ranks = ptc_job_allocate(ptc_runtime_vertex_count(ptc_job.runtime), sizeof *comm->ranks);
+    for (int rank = 0; rank < comm->size; rank++) {
+        comm->ranks[rank] = rank; /* for now, the list to translate */
+    }
+    MPI_Group members, everyone;
+    MPI_Comm_group(like, &members);
+    MPI_Comm_group(ptc_job.world, &everyone);
+    MPI_Group_translate_ranks(members, comm->size, comm->ranks, everyone, comm->vertices);
+    MPI_Group_free(&members);
+    MPI_Group_free(&everyone);
+    for (int rank = 0; rank < comm->size; rank++) {
+        comm->ranks[comm->vertices[rank]] = rank;
+    }
+    if (ptc_comm_look_up(native)) { /* another thread has just freed what had this handle */
+        ptc_handle_map_remove(&comms, native);
+    }
+    if (!ptc_handle_map_add(&comms, native, comm)) {
+        ptc_job_stop("out of memory");
+    }
+}
+
+ptc_comm *ptc_comm_register(MPI_Comm native, MPI_Comm like, uint32_t context) {
+    ptc_comm *comm = ptc_job_allocate(1, sizeof *comm);
+    enrol(comm, native, like, context);
+    return comm;
+}
+
+void ptc_comms_start(void) {
+    enrol(&ptc_world, ptc_job.world, ptc_job.world, WORLD_CONTEXT);
+    ptc_comm_register(MPI_COMM_SELF, MPI_COMM_SELF, SELF_CONTEXT);
+}
+
+void ptc_comms_stop(void) {
+    for (size_t slot = 0; slot < comms.capacity; slot++) {
+        if (comms.slots[slot].record) {
+            ptc_comm_release(comms.slots[slot].record);
+        }
+    }
+    ptc_handle_map_release(&comms);
+}
+
+ptc_comm *ptc_comm_look_up(MPI_Comm native) {
+    return ptc_handle_map_find(&comms, native);
+}
+
+/* Each vertex has a share of the numbers, so no two need agree and none is used twice. A message
+ * that outlives its communicator can then never be taken for one of another. */
+uint32_t ptc_comm_new_context(void) {
+    static int64_t issued;
+    int64_t serial = issued++ * ptc_world.size + ptc_world.rank;
+    int64_t context = FIRST_NEW_CONTEXT + serial * PTC_CONTEXTS_A_COMM;
+    if (context > INT32_MAX - PTC_CONTEXTS_A_COMM) {
+        ptc_job_stop("the program's rank %d has led the making of %lld communicators, which is the "
+                     "limit for a guest of this size; reuse some",
+                     ptc_world.rank, (long long)issued);
+    }
+    return (uint32_t)context;
+}
+
+void ptc_comm_release(ptc_comm *comm) {
+    if (--comm->references > 0) {
+        return;
+    }
+    if (comm->group) {
+        ptc_group_destroy(comm->group);
+    }
+    free(comm->vertices);
+    free(comm->ranks);
+    free(comm->neighbourhood);
+    if (comm != &ptc_world) {
+        free(comm);
+    }
+}
+
+ptc_group *ptc_comm_group(ptc_comm *comm) {
+    if (!comm->group) {
+        ptc_job_check(ptc_group_attach(ptc_job.runtime, comm->vertices, comm->size,
+                                       comm->context + PTC_FOR_COLLECTIVES, &comm->group));
+    }
+    return comm->group;
+}
+
+static bool has_handler(MPI_Comm comm, MPI_Errhandler wanted) {
+    MPI_Errhandler handler;
+    MPI_Comm_get_errhandler(comm, &handler);
+    bool has = handler == wanted;
+    MPI_Errhandler_free(&handler);
+    return has;
+}
+
+int ptc_comm_raise(ptc_comm *comm, int code) {
+    bool freed = comm->native == MPI_COMM_NULL;
+    if (freed && comm->returned_errors) {
+        return code;
+    }
+    MPI_Comm handle = freed ? MPI_COMM_WORLD : ptc_comm_public(comm->native);
+    /* MPI's own last words will name MPI_Comm_call_errhandler. */
+    if (has_handler(handle, MPI_ERRORS_ARE_FATAL)) {
+        char text[MPI_MAX_ERROR_STRING];
+        int length;
+        MPI_Error_string(code, text, &length);
+        ptc_warn("ptcube", "the program's rank %d, in %s: %s", ptc_world.rank,
+                 ptc_call_name(ptc_thread.call), text);
+    }
+    bool had_turn = ptc_turn_suspend();
+    MPI_Comm_call_errhandler(handle, code);
+    ptc_turn_resume(had_turn);
+    return code;
+}
+
+int ptc_code_of_failure(ptc_status status) {
+    if (status == PTC_ERR_TRUNCATED) {
+        return MPI_ERR_TRUNCATE;
+    }
+    if (status != PTC_ERR_INPUT) {
+        ptc_job_stop_on_fault();
+    }
+    if (has_handler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL)) {
+        ptc_warn("ptcube", "%s", ptc_runtime_error(ptc_job.runtime));
+    }
+    return MPI_ERR_ARG;
+}
+
+/* The record stays while MPI runs the attributes' callbacks, which may use the communicator. By the
+ * time that this thread has its turn again, another may have been given the same handle. */
+int ptc_MPI_Comm_free(MPI_Comm *handle) {
+    ptc_comm *comm = handle ? ptc_comm_find(*handle) : NULL;
+    if (comm == &ptc_world) {
+        return ptc_comm_raise(comm, MPI_ERR_COMM);
+    }
+    if (comm) {
+        comm->returned_errors = has_handler(comm->native, MPI_ERRORS_RETURN);
+    }
+    bool had_turn = ptc_turn_suspend();
+    int code = MPI_Comm_free(handle);
+    ptc_turn_resume(had_turn);
+    if (comm && code == MPI_SUCCESS) {
+        if (ptc_comm_look_up(comm->native) == comm) {
+            ptc_handle_map_remove(&comms, comm->native);
+        }
+        comm->native = MPI_COMM_NULL;
+        ptc_comm_release(comm);
+    }
+    return code;
+}
+
+int ptc_MPI_Comm_disconnect(MPI_Comm *handle) {
+    if (handle && !ptc_comm_find(*handle) && ptc_comm_may_be_foreign(*handle)) {
+        ptc_pass pass = ptc_pass_begin(false);
+        int code = MPI_Comm_disconnect(handle);
+        ptc_pass_end(pass);
+        return code;
+    }
+    return ptc_MPI_Comm_free(handle);
+}
+
+/* MPI reports errors that concern no communicator on its own world, so that gets the handler too.
+ */
+int ptc_MPI_Comm_set_errhandler(MPI_Comm handle, MPI_Errhandler handler) {
+    PTC_TRY_MPI(MPI_Comm_set_errhandler(ptc_comm_native(handle), handler));
+    return ptc_comm_public(handle) == MPI_COMM_WORLD
+               ? MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler)
+               : MPI_SUCCESS;
+}
+
+int ptc_MPI_Errhandler_set(MPI_Comm handle, MPI_Errhandler handler) {
+    return ptc_MPI_Comm_set_errhandler(handle, handler);
+}

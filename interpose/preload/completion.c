@@ -1,0 +1,251 @@
+/* Waiting for, testing, cancelling and freeing requests.
+ *
+ * An array may mix tickets with requests of MPI's own: generalized ones, and those of calls that
+ * were let through. MPI takes a ticket's handle for an inactive request, so it can be given the
+ * whole array to deal with its own. */
+#include "ticket.h"
+
+#include "turns.h"
+
+static ptc_ticket *active_ticket(MPI_Request request) {
+    ptc_ticket *ticket = ptc_ticket_find(request);
+    return ticket && ticket->active ? ticket : NULL;
+}
+
+static MPI_Status *status_at(MPI_Status *statuses, int index) {
+    return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
+}
+
+int ptc_MPI_Wait(MPI_Request *request, MPI_Status *status) {
+    ptc_ticket *ticket = request ? active_ticket(*request) : NULL;
+    if (!ticket) {
+        return ptc_wait_native(request, status);
+    }
+    ptc_ticket_wait(ticket);
+    return ptc_ticket_finish(ticket, request, status, true);
+}
+
+int ptc_MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
+    ptc_poll();
+    ptc_ticket *ticket = request ? active_ticket(*request) : NULL;
+    if (!ticket) {
+        return MPI_Test(request, done, status);
+    }
+    *done = ptc_ticket_done(ticket);
+    return *done ? ptc_ticket_finish(ticket, request, status, true) : MPI_SUCCESS;
+}
+
+int ptc_MPI_Request_get_status(MPI_Request request, int *done, MPI_Status *status) {
+    ptc_poll();
+    ptc_ticket *ticket = active_ticket(request);
+    if (!ticket) {
+        return MPI_Request_get_status(request, done, status);
+    }
+    *done = ptc_ticket_done(ticket);
+    if (*done) {
+        ptc_ticket_result(ticket, status); /* an error is for the call that completes it */
+    }
+    return MPI_SUCCESS;
+}
+
+/* What a pass over an array found, apart from tickets that are done. */
+typedef struct survey {
+    bool pending; /* an active ticket */
+    bool polled;  /* a request that the runtime cannot see */
+    bool foreign; /* one of MPI's own */
+} survey;
+
+/* The ticket, if it is active and done. */
+static ptc_ticket *inspect(MPI_Request request, survey *found) {
+    if (request == MPI_REQUEST_NULL) {
+        return NULL;
+    }
+    ptc_ticket *ticket = ptc_ticket_find(request);
+    if (!ticket) {
+        found->foreign = found->polled = true;
+    } else if (ticket->active && ptc_ticket_done(ticket)) {
+        return ticket;
+    } else if (ticket->active) {
+        found->pending = true;
+        found->polled |= ticket->companion != MPI_REQUEST_NULL;
+    }
+    return NULL;
+}
+
+static void wait_a_step(const survey *found, ptc_watch *watch) {
+    if (found->polled) {
+        ptc_wait_polling(watch);
+    } else {
+        ptc_wait_for_event(watch);
+    }
+}
+
+static int check_array(int count, const MPI_Request *requests) {
+    return count < 0 || (count > 0 && !requests)
+               ? ptc_comm_raise(&ptc_world, count < 0 ? MPI_ERR_ARG : MPI_ERR_REQUEST)
+               : MPI_SUCCESS;
+}
+
+static int take_any(int count, MPI_Request *requests, int *index, int *done, MPI_Status *status,
+                    survey *found) {
+    *found = (survey){0};
+    for (int i = 0; i < count; i++) {
+        ptc_ticket *ticket = inspect(requests[i], found);
+        if (ticket) {
+            *index = i;
+            *done = true;
+            return ptc_ticket_finish(ticket, &requests[i], status, true);
+        }
+    }
+    *index = MPI_UNDEFINED;
+    *done = false;
+    if (found->foreign || !found->pending) {
+        PTC_TRY_MPI(MPI_Testany(count, requests, index, done, status));
+        *done = *done && !(*index == MPI_UNDEFINED && found->pending);
+    }
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Testany(int count, MPI_Request *requests, int *index, int *done, MPI_Status *status) {
+    PTC_TRY_MPI(check_array(count, requests));
+    ptc_poll();
+    return take_any(count, requests, index, done, status, &(survey){0});
+}
+
+int ptc_MPI_Waitany(int count, MPI_Request *requests, int *index, MPI_Status *status) {
+    PTC_TRY_MPI(check_array(count, requests));
+    survey found;
+    for (ptc_watch watch = {0};; wait_a_step(&found, &watch)) {
+        int done;
+        PTC_TRY_MPI(take_any(count, requests, index, &done, status, &found));
+        if (done) {
+            return MPI_SUCCESS;
+        }
+    }
+}
+
+/* Notes one result among several. */
+static void record(MPI_Status *status, int code, int *overall) {
+    if (status != MPI_STATUS_IGNORE) {
+        status->MPI_ERROR = code;
+    }
+    if (code != MPI_SUCCESS) {
+        *overall = MPI_ERR_IN_STATUS;
+    }
+}
+
+/* Only the first failure goes to an error handler. */
+static void finish_among(ptc_ticket *ticket, MPI_Request *request, MPI_Status *status,
+                         int *overall) {
+    record(status, ptc_ticket_finish(ticket, request, status, *overall == MPI_SUCCESS), overall);
+}
+
+static int take_some(int count, MPI_Request *requests, int *taken, int *indices,
+                     MPI_Status *statuses, survey *found) {
+    int overall = MPI_SUCCESS;
+    *found = (survey){0};
+    *taken = 0;
+    for (int i = 0; i < count; i++) {
+        ptc_ticket *ticket = inspect(requests[i], found);
+        if (ticket) {
+            finish_among(ticket, &requests[i], status_at(statuses, *taken), &overall);
+            indices[(*taken)++] = i;
+        }
+    }
+    int more = MPI_UNDEFINED;
+    if (found->foreign && *taken < count) {
+        int code =
+            MPI_Testsome(count, requests, &more, indices + *taken, status_at(statuses, *taken));
+        overall = code != MPI_SUCCESS ? code : overall;
+    }
+    if (more != MPI_UNDEFINED) {
+        *taken += more;
+    } else if (*taken == 0 && !found->pending) {
+        *taken = MPI_UNDEFINED;
+    }
+    return overall;
+}
+
+int ptc_MPI_Testsome(int count, MPI_Request *requests, int *taken, int *indices,
+                     MPI_Status *statuses) {
+    PTC_TRY_MPI(check_array(count, requests));
+    ptc_poll();
+    return take_some(count, requests, taken, indices, statuses, &(survey){0});
+}
+
+/* Taking in all that is ready first keeps a busy peer from starving the others. */
+int ptc_MPI_Waitsome(int count, MPI_Request *requests, int *taken, int *indices,
+                     MPI_Status *statuses) {
+    PTC_TRY_MPI(check_array(count, requests));
+    ptc_poll();
+    survey found;
+    for (ptc_watch watch = {0};; wait_a_step(&found, &watch)) {
+        PTC_TRY_MPI(take_some(count, requests, taken, indices, statuses, &found));
+        if (*taken != 0) {
+            return MPI_SUCCESS;
+        }
+    }
+}
+
+int ptc_MPI_Testall(int count, MPI_Request *requests, int *done, MPI_Status *statuses) {
+    PTC_TRY_MPI(check_array(count, requests));
+    ptc_poll();
+    survey found = {0};
+    for (int i = 0; i < count && !found.pending; i++) {
+        inspect(requests[i], &found);
+    }
+    *done = false;
+    if (found.pending) {
+        return MPI_SUCCESS;
+    }
+    int overall = MPI_Testall(count, requests, done, statuses);
+    for (int i = 0; i < count && *done; i++) {
+        ptc_ticket *ticket = active_ticket(requests[i]);
+        if (ticket) {
+            finish_among(ticket, &requests[i], status_at(statuses, i), &overall);
+        }
+    }
+    return overall;
+}
+
+int ptc_MPI_Waitall(int count, MPI_Request *requests, MPI_Status *statuses) {
+    PTC_TRY_MPI(check_array(count, requests));
+    int overall = MPI_SUCCESS;
+    for (int i = 0; i < count; i++) {
+        MPI_Status *status = status_at(statuses, i);
+        ptc_ticket *ticket = active_ticket(requests[i]);
+        if (ticket) {
+            ptc_ticket_wait(ticket);
+            finish_among(ticket, &requests[i], status, &overall);
+        } else {
+            record(status, ptc_wait_native(&requests[i], status), &overall);
+        }
+    }
+    return overall;
+}
+
+/* As in Open MPI, a send is never cancelled: it completes as usual. */
+int ptc_MPI_Cancel(MPI_Request *request) {
+    ptc_ticket *ticket = request ? ptc_ticket_find(*request) : NULL;
+    if (!ticket) {
+        return MPI_Cancel(request);
+    }
+    if (ticket->receiving && ticket->operation && !ticket->cancelled) {
+        ticket->cancelled = ptc_transfer_cancel(ptc_job.runtime, ticket->operation);
+    }
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Request_free(MPI_Request *request) {
+    ptc_ticket *ticket = request ? ptc_ticket_find(*request) : NULL;
+    if (!ticket) {
+        return MPI_Request_free(request);
+    }
+    /* MPI forbids freeing a collective's request; these are the ones that would come to harm. */
+    if (ticket->held[1] || ticket->companion != MPI_REQUEST_NULL) {
+        return ptc_comm_raise(ticket->comm, MPI_ERR_REQUEST);
+    }
+    ptc_ticket_retire(ticket);
+    *request = MPI_REQUEST_NULL;
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,199 @@
+/* Making communicators.
+ *
+ * MPI's constructors block, and a rank inside one does not relay. So the members first agree on the
+ * new contexts over the machine, and then pass a gate of MPI's own, still relaying. Once any member
+ * is through, none needs a relay to reach the constructor, which therefore ends whatever the rest
+ * of the machine is waiting for. */
+#include "ticket.h"
+
+#include "turns.h"
+
+#include <stdlib.h>
+
+/* Communicators that come from one call share their contexts, since they share no member. */
+static ptc_request *start_agreement(ptc_comm *parent, uint32_t *context) {
+    *context = parent->rank == 0 ? ptc_comm_new_context() : 0;
+    ptc_request *operation;
+    ptc_job_check(ptc_allreduce(ptc_comm_group(parent), MPI_IN_PLACE, context, 1, MPI_UINT32_T,
+                                MPI_MAX, &operation));
+    return operation;
+}
+
+/* Nothing of the program's travels on the native communicator, so any tag is free. */
+static void send_natively(const ptc_comm *comm, int to, int tag, const uint32_t *word) {
+    MPI_Request request;
+    MPI_Isend(word, 1, MPI_UINT32_T, to, tag, comm->native, &request);
+    ptc_wait_native(&request, MPI_STATUS_IGNORE);
+}
+
+static void receive_natively(const ptc_comm *comm, int from, int tag, uint32_t *word) {
+    MPI_Request request;
+    MPI_Irecv(word, 1, MPI_UINT32_T, from, tag, comm->native, &request);
+    ptc_wait_native(&request, MPI_STATUS_IGNORE);
+}
+
+/* A gate for the listed ranks alone, which also hands out the first one's `context`. */
+static void report_to_leader(const ptc_comm *comm, const int *members, int count, int tag,
+                             uint32_t *context) {
+    if (comm->rank != members[0]) {
+        send_natively(comm, members[0], tag, context);
+        receive_natively(comm, members[0], tag, context);
+        return;
+    }
+    for (int i = 1; i < count; i++) {
+        receive_natively(comm, members[i], tag, &(uint32_t){0});
+    }
+    for (int i = 1; i < count; i++) {
+        send_natively(comm, members[i], tag, context);
+    }
+}
+
+static int *list_ranks(int count) {
+    int *ranks = ptc_job_allocate(count, sizeof *ranks);
+    for (int rank = 0; rank < count; rank++) {
+        ranks[rank] = rank;
+    }
+    return ranks;
+}
+
+/* Open MPI's MPI_Comm_idup starts collectives on the parent as it goes along, and another one would
+ * fall between them at different places on different ranks. */
+static void pass_gate(const ptc_comm *parent, uint32_t *context) {
+    if (parent->had_idup) {
+        int *members = list_ranks(parent->size);
+        report_to_leader(parent, members, parent->size, ptc_job.max_tag, context);
+        free(members);
+    } else {
+        MPI_Request request;
+        MPI_Ibarrier(parent->native, &request);
+        ptc_wait_native(&request, MPI_STATUS_IGNORE);
+    }
+}
+
+typedef struct making {
+    uint32_t context;
+    bool had_turn;
+} making;
+
+static making begin(ptc_comm *parent) {
+    uint32_t context;
+    ptc_request *agreement = start_agreement(parent, &context);
+    ptc_wait_until_done(agreement);
+    ptc_request_release(ptc_job.runtime, agreement);
+    pass_gate(parent, &context);
+    return (making){context, ptc_turn_suspend()};
+}
+
+static int end(making made, int code, const MPI_Comm *result) {
+    ptc_turn_resume(made.had_turn);
+    if (code == MPI_SUCCESS && *result != MPI_COMM_NULL) {
+        ptc_comm_register(*result, *result, made.context);
+    }
+    return code;
+}
+
+int ptc_MPI_Comm_dup(ptc_comm *parent, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Comm_dup(parent->native, result), result);
+}
+
+int ptc_MPI_Comm_dup_with_info(ptc_comm *parent, MPI_Info info, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Comm_dup_with_info(parent->native, info, result), result);
+}
+
+int ptc_MPI_Comm_create(ptc_comm *parent, MPI_Group group, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Comm_create(parent->native, group, result), result);
+}
+
+int ptc_MPI_Comm_split(ptc_comm *parent, int colour, int key, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Comm_split(parent->native, colour, key, result), result);
+}
+
+int ptc_MPI_Comm_split_type(ptc_comm *parent, int type, int key, MPI_Info info, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Comm_split_type(parent->native, type, key, info, result), result);
+}
+
+int ptc_MPI_Cart_create(ptc_comm *parent, int dimensions, const int *sizes, const int *periodic,
+                        int reorder, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Cart_create(parent->native, dimensions, sizes, periodic, reorder, result),
+               result);
+}
+
+int ptc_MPI_Cart_sub(ptc_comm *parent, const int *kept, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Cart_sub(parent->native, kept, result), result);
+}
+
+int ptc_MPI_Graph_create(ptc_comm *parent, int count, const int *index, const int *edges,
+                         int reorder, MPI_Comm *result) {
+    making made = begin(parent);
+    return end(made, MPI_Graph_create(parent->native, count, index, edges, reorder, result),
+               result);
+}
+
+int ptc_MPI_Dist_graph_create(ptc_comm *parent, int count, const int *sources, const int *degrees,
+                              const int *targets, const int *weights, MPI_Info info, int reorder,
+                              MPI_Comm *result) {
+    making made = begin(parent);
+    int code = MPI_Dist_graph_create(parent->native, count, sources, degrees, targets, weights,
+                                     info, reorder, result);
+    return end(made, code, result);
+}
+
+int ptc_MPI_Dist_graph_create_adjacent(ptc_comm *parent, int in_degree, const int *sources,
+                                       const int *source_weights, int out_degree,
+                                       const int *targets, const int *target_weights, MPI_Info info,
+                                       int reorder, MPI_Comm *result) {
+    making made = begin(parent);
+    int code =
+        MPI_Dist_graph_create_adjacent(parent->native, in_degree, sources, source_weights,
+                                       out_degree, targets, target_weights, info, reorder, result);
+    return end(made, code, result);
+}
+
+/* The members have no context in common that is theirs alone, so the gate does all the work. */
+static int meet_group(const ptc_comm *parent, MPI_Group group, int tag, uint32_t *context) {
+    int count, own;
+    PTC_TRY_MPI(MPI_Group_size(group, &count));
+    MPI_Group_rank(group, &own);
+    if (own == MPI_UNDEFINED) {
+        return MPI_SUCCESS;
+    }
+    int *positions = list_ranks(count);
+    int *members = ptc_job_allocate(count, sizeof *members);
+    MPI_Group whole;
+    MPI_Comm_group(parent->native, &whole);
+    MPI_Group_translate_ranks(group, count, positions, whole, members);
+    MPI_Group_free(&whole);
+    *context = own == 0 ? ptc_comm_new_context() : 0;
+    report_to_leader(parent, members, count, tag, context);
+    free(positions);
+    free(members);
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Comm_create_group(ptc_comm *parent, MPI_Group group, int tag, MPI_Comm *result) {
+    PTC_TRY_MPI(ptc_comm_conclude(parent, ptc_check_envelope(parent, 0, tag, false)));
+    making made = {0};
+    PTC_TRY_MPI(meet_group(parent, group, tag, &made.context));
+    made.had_turn = ptc_turn_suspend();
+    return end(made, MPI_Comm_create_group(parent->native, group, tag, result), result);
+}
+
+/* Open MPI gives the handle at once, and the context arrives with the request. */
+int ptc_MPI_Comm_idup(ptc_comm *parent, MPI_Comm *result, MPI_Request *request) {
+    MPI_Request companion;
+    PTC_TRY_MPI(MPI_Comm_idup(parent->native, result, &companion));
+    parent->had_idup = true;
+    ptc_comm *copy = ptc_comm_register(*result, parent->native, 0);
+    ptc_ticket *ticket = ptc_ticket_issue(parent);
+    ticket->companion = companion;
+    ticket->operation = start_agreement(parent, &copy->context);
+    *request = ticket->handle;
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,43 @@
+/* The way to MPI's own functions.
+ *
+ * This library defines the PMPI_ names as well as the MPI_ ones, since Open MPI's Fortran bindings
+ * and other profiling tools call those. So neither name leads to MPI itself. The linker's --wrap
+ * sends every call made inside the library to the functions here, which use the next definition in
+ * the loader's order. */
+#include "calls.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+struct ptc_native_calls ptc_native;
+
+static void find(void *pointer, const char *name) {
+    void *address = dlsym(RTLD_NEXT, name);
+    memcpy(pointer, &address, sizeof address);
+}
+
+static void find_all(void) {
+#define INTERCEPTED(name, ...) find(&ptc_native.name, "P" #name);
+#include "calls.def"
+}
+
+void ptc_native_resolve(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_all);
+}
+
+const char *ptc_call_name(ptc_call_number call) {
+    static const char *const names[] = {
+#define INTERCEPTED(name, ...) #name,
+#include "calls.def"
+    };
+    return names[call];
+}
+
+#define INTERCEPTED(name, ...)                                                                     \
+    int ptc_forward_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                  \
+    int ptc_forward_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                          \
+        return ptc_native.name(PTC_ARGUMENTS(__VA_ARGS__));                                        \
+    }
+#include "calls.def"

@@ -1,0 +1,79 @@
+/* Probes, and receiving what a matched probe has claimed. */
+#include "ticket.h"
+
+#include "turns.h"
+
+/* `message` is NULL for a probe that claims nothing. */
+static bool look(ptc_comm *comm, int from, int tag, MPI_Message *message, MPI_Status *status) {
+    if (from == MPI_PROC_NULL) {
+        ptc_status_set_received(status, comm, NULL);
+        if (message) {
+            *message = MPI_MESSAGE_NO_PROC;
+        }
+        return true;
+    }
+    ptc_receipt receipt;
+    ptc_message *claimed = NULL;
+    if (!ptc_transfer_probe(ptc_job.runtime, ptc_envelope_of(comm, from, tag), &receipt,
+                            message ? &claimed : NULL)) {
+        return false;
+    }
+    ptc_status_set_received(status, comm, &receipt);
+    if (message) {
+        ptc_ticket *ticket = ptc_ticket_issue(comm);
+        ticket->message = claimed;
+        *message = ptc_ticket_message_handle(ticket);
+    }
+    return true;
+}
+
+int ptc_MPI_Improbe(int from, int tag, ptc_comm *comm, int *found, MPI_Message *message,
+                    MPI_Status *status) {
+    PTC_TRY_MPI(ptc_comm_conclude(comm, ptc_check_envelope(comm, from, tag, true)));
+    ptc_poll();
+    *found = look(comm, from, tag, message, status);
+    if (!*found && message) {
+        *message = MPI_MESSAGE_NULL;
+    }
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Mprobe(int from, int tag, ptc_comm *comm, MPI_Message *message, MPI_Status *status) {
+    PTC_TRY_MPI(ptc_comm_conclude(comm, ptc_check_envelope(comm, from, tag, true)));
+    for (ptc_watch watch = {0}; !look(comm, from, tag, message, status);) {
+        ptc_wait_for_event(&watch);
+    }
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Iprobe(int from, int tag, ptc_comm *comm, int *found, MPI_Status *status) {
+    return ptc_MPI_Improbe(from, tag, comm, found, NULL, status);
+}
+
+int ptc_MPI_Probe(int from, int tag, ptc_comm *comm, MPI_Status *status) {
+    return ptc_MPI_Mprobe(from, tag, comm, NULL, status);
+}
+
+/* The message's ticket becomes the request's. MPI_MESSAGE_NO_PROC is left to MPI. */
+int ptc_MPI_Imrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
+                   MPI_Request *request) {
+    ptc_ticket *ticket = message ? ptc_ticket_find(*message) : NULL;
+    if (!ticket) {
+        return MPI_Imrecv(buffer, count, type, message, request);
+    }
+    PTC_TRY_MPI(ptc_comm_conclude(ticket->comm, ptc_check_items(count, type)));
+    ptc_status status = ptc_transfer_recv_claimed(ptc_job.runtime, buffer, count, type,
+                                                  ticket->message, &ticket->operation);
+    PTC_TRY_MPI(ptc_comm_conclude(ticket->comm, ptc_code_of(status)));
+    ticket->receiving = true;
+    *message = MPI_MESSAGE_NULL;
+    *request = ticket->handle;
+    return MPI_SUCCESS;
+}
+
+int ptc_MPI_Mrecv(void *buffer, int count, MPI_Datatype type, MPI_Message *message,
+                  MPI_Status *status) {
+    MPI_Request request;
+    PTC_TRY_MPI(ptc_MPI_Imrecv(buffer, count, type, message, &request));
+    return ptc_MPI_Wait(&request, status);
+}

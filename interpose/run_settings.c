@@ -1,0 +1,225 @@
+#include "run_settings.h"
+
+#include "common_options.h"
+#include "failure.h"
+#include "values.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    KEY_VARIANT = PTC_FIRST_LONG_KEY,
+    KEY_ALGORITHM,
+    KEY_PROGRESS,
+    KEY_PLACEMENT,
+    KEY_CHUNK,
+    KEY_TIMEOUT,
+    KEY_ALLOW_UNSUPPORTED,
+    KEY_STATS,
+    KEY_QUIET
+};
+
+static const struct argp_option running_options[] = {
+    {"variant", KEY_VARIANT, "NAME", 0,
+     "routed: over the machine's links; direct: as on the guest's own links (default: routed)", 0},
+    {"algorithm", KEY_ALGORITHM, "LIST", 0,
+     "OPERATION=NAME, or NAME for every operation that has it, with commas between (default: the "
+     "cheapest for each call)",
+     0},
+    {"progress", KEY_PROGRESS, "NAME", 0,
+     "calls: a rank relays while it is inside MPI; thread: a thread relays while the program "
+     "computes (default: calls)",
+     0},
+    {"placement", KEY_PLACEMENT, "NAME", 0,
+     "Which process plays which node: rank, random (by --seed) or locality (default: rank)", 0},
+    {"chunk", KEY_CHUNK, "SIZE", 0,
+     "The pieces that relays pass on (default: by route and message)", 0},
+    {"timeout", KEY_TIMEOUT, "TIME", 0,
+     "Stop the job when nothing moves for this long in a wait (default: never)", 0},
+    {"allow-unsupported", KEY_ALLOW_UNSUPPORTED, NULL, 0,
+     "Let one-sided calls, MPI-IO, spawning and intercommunicators bypass the machine, and count "
+     "them",
+     0},
+    {0}};
+
+static const struct argp_option result_options[] = {
+    {"stats", KEY_STATS, "FILE", 0, "Save the summary and the traffic matrix as JSON", 0},
+    {"quiet", KEY_QUIET, NULL, 0, "Print no summary", 0},
+    {0}};
+
+static ptc_status choose_wherever_it_exists(const ptc_algorithm **chosen, const char *name,
+                                            ptc_error *error) {
+    bool found = false;
+    for (int operation = 0; operation < PTC_SORT; operation++) {
+        const ptc_algorithm *algorithm = NULL;
+        if (ptc_algorithm_find((ptc_operation)operation, name, &algorithm, NULL) == PTC_OK) {
+            chosen[operation] = algorithm;
+            found = true;
+        }
+    }
+    return found ? PTC_OK
+                 : PTC_FAIL(error, PTC_ERR_INPUT,
+                            "no collective has an algorithm '%.200s'; write OPERATION=NAME, such "
+                            "as allreduce=list, to see the names",
+                            name);
+}
+
+static ptc_status choose_algorithm(const ptc_algorithm **chosen, char *item, ptc_error *error) {
+    char *equals = strchr(item, '=');
+    if (!equals) {
+        return choose_wherever_it_exists(chosen, item, error);
+    }
+    *equals = '\0';
+    ptc_operation operation;
+    PTC_TRY(ptc_operation_find(item, &operation, error));
+    return ptc_algorithm_find(operation, equals + 1, &chosen[operation], error);
+}
+
+static ptc_status choose_algorithms(const ptc_algorithm **chosen, const char *list,
+                                    ptc_error *error) {
+    char *copy = strdup(list);
+    ptc_status status = copy ? PTC_OK : PTC_FAIL_MEMORY(error);
+    for (char *rest = copy; rest && status == PTC_OK;) {
+        status = choose_algorithm(chosen, strsep(&rest, ","), error);
+    }
+    free(copy);
+    return status;
+}
+
+static ptc_status take(void *context, int key, const char *value, ptc_error *error) {
+    static const struct {
+        const char *name;
+    } variants[] = {[PTC_MODE_ROUTED] = {"routed"}, [PTC_MODE_DIRECT] = {"direct"}},
+      progress_modes[] = {{"calls"}, {"thread"}};
+    ptc_run_settings *settings = context;
+    size_t row = 0;
+    double timeout_us = 0;
+    switch (key) {
+    case KEY_VARIANT:
+        PTC_TRY(ptc_parse_name(value, "variant", PTC_NAMES(variants), &row, error));
+        settings->runtime.mode = (ptc_mode)row;
+        break;
+    case KEY_ALGORITHM:
+        return choose_algorithms(settings->algorithms, value, error);
+    case KEY_PROGRESS:
+        PTC_TRY(ptc_parse_name(value, "progress mode", PTC_NAMES(progress_modes), &row, error));
+        settings->progress_thread = row == 1;
+        break;
+    case KEY_PLACEMENT:
+        return ptc_placement_parse(value, &settings->placement, error);
+    case KEY_CHUNK:
+        return ptc_parse_size(value, &settings->runtime.chunk_bytes, error);
+    case KEY_TIMEOUT:
+        PTC_TRY(ptc_parse_duration(value, 1e6, &timeout_us, error));
+        settings->runtime.timeout_s = timeout_us / 1e6;
+        break;
+    case KEY_ALLOW_UNSUPPORTED:
+        settings->allow_unsupported = true;
+        break;
+    case KEY_STATS:
+        settings->stats_path = value;
+        break;
+    default:
+        settings->quiet = true;
+    }
+    return PTC_OK;
+}
+
+static void bind_groups(ptc_run_settings *settings, ptc_option_group *groups) {
+    groups[0] = ptc_embedding_options(&settings->request);
+    groups[1] = ptc_tuning_options(&settings->tuning);
+    groups[2] = (ptc_option_group){"Running:", running_options, take, settings};
+    groups[3] = (ptc_option_group){"Results:", result_options, take, settings};
+}
+
+typedef struct variable {
+    char name[64];
+} variable;
+
+static variable variable_of(const struct argp_option *option) {
+    variable result;
+    snprintf(result.name, sizeof result.name, "PTCUBE_%s", option->name);
+    for (char *letter = result.name; *letter; letter++) {
+        *letter = (char)(*letter == '-' ? '_' : toupper((unsigned char)*letter));
+    }
+    return result;
+}
+
+/* NULL if the variable is unset, empty, or a flag that is turned off. */
+static const char *value_of(const struct argp_option *option) {
+    static const char *const off[] = {"0", "no", "off", "false"};
+    const char *value = getenv(variable_of(option).name);
+    for (size_t i = 0; value && !option->arg && i < PTC_LENGTH(off); i++) {
+        value = strcasecmp(value, off[i]) == 0 ? NULL : value;
+    }
+    return value && *value ? value : NULL;
+}
+
+/* Lists add up where their option is repeated; the command line replaces what was inherited. */
+static ptc_status export_option(void *options, int key, const char *value, ptc_error *error) {
+    static bool had_failures, had_algorithms;
+    const struct argp_option *option = options;
+    while (option->key != key) {
+        option++;
+    }
+    if (value && !*value && strcmp(option->name, "fail") != 0) {
+        return PTC_FAIL(error, PTC_ERR_INPUT, "the value is empty; give a %s", option->arg);
+    }
+    bool *repeated = strcmp(option->name, "fail") == 0        ? &had_failures
+                     : strcmp(option->name, "algorithm") == 0 ? &had_algorithms
+                                                              : &(bool){false};
+    const char *earlier = *repeated ? value_of(option) : NULL;
+    *repeated = true;
+    char *text = NULL;
+    if (asprintf(&text, "%s%s%s", earlier ? earlier : "", earlier ? "," : "", value ? value : "1") <
+        0) {
+        return PTC_FAIL_MEMORY(error);
+    }
+    int failed = setenv(variable_of(option).name, text, 1);
+    free(text);
+    return failed ? PTC_FAIL_MEMORY(error) : PTC_OK;
+}
+
+void ptc_run_options(ptc_option_group groups[PTC_RUN_OPTION_GROUPS]) {
+    ptc_run_settings unused = {0};
+    bind_groups(&unused, groups);
+    for (int i = 0; i < PTC_RUN_OPTION_GROUPS; i++) {
+        groups[i].take = export_option;
+        groups[i].settings = (void *)groups[i].options;
+    }
+}
+
+ptc_status ptc_run_settings_read(ptc_run_settings *settings, ptc_error *error) {
+    *settings = (ptc_run_settings){.tuning = PTC_TUNING_DEFAULT};
+    settings->request.tuning = &settings->tuning;
+    ptc_option_group groups[PTC_RUN_OPTION_GROUPS];
+    bind_groups(settings, groups);
+    for (const ptc_option_group *group = groups; group < groups + PTC_RUN_OPTION_GROUPS; group++) {
+        for (const struct argp_option *option = group->options; option->name; option++) {
+            const char *value = value_of(option);
+            ptc_error reason;
+            ptc_status status =
+                value ? group->take(group->settings, option->key, value, &reason) : PTC_OK;
+            if (status != PTC_OK) {
+                return PTC_FAIL(error, status, "--%s (%s): %.900s", option->name,
+                                variable_of(option).name, reason.message);
+            }
+        }
+    }
+    return PTC_OK;
+}
+
+void ptc_run_options_visit(ptc_run_option_visitor *visit, void *context) {
+    ptc_option_group groups[PTC_RUN_OPTION_GROUPS];
+    ptc_run_options(groups);
+    for (int i = 0; i < PTC_RUN_OPTION_GROUPS; i++) {
+        for (const struct argp_option *option = groups[i].options; option->name; option++) {
+            const char *value = value_of(option);
+            if (value) {
+                visit(context, option->name, option->arg ? value : NULL);
+            }
+        }
+    }
+}

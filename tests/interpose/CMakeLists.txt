@@ -1,0 +1,36 @@
+ptcube_add_test(interpose_parts SOURCES parts.c USES ptc_interpose)
+if(NOT TARGET ptcube_preload)
+  return()
+endif()
+
+find_package(Threads REQUIRED)
+# These are ordinary MPI programs, which know nothing of ptcube. The scripts run them from here.
+set(programs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(program point_to_point communicators threads)
+  add_executable(interpose_${program} ${program}.c)
+  target_link_libraries(interpose_${program} PRIVATE ptc_test_mpi_support Threads::Threads)
+endforeach()
+add_executable(interpose_random random_program.c random_collectives.c random_messages.c)
+add_executable(interpose_scenes scenes.c)
+add_executable(interpose_list_calls list_calls.c)
+target_include_directories(interpose_list_calls PRIVATE ${PROJECT_SOURCE_DIR}/interpose/preload)
+foreach(program random scenes list_calls)
+  target_link_libraries(interpose_${program} PRIVATE MPI::MPI_C ptc_embed)
+endforeach()
+
+add_executable(interpose_other_mpi other_mpi.c)
+set_target_properties(interpose_other_mpi PROPERTIES ENABLE_EXPORTS ON C_VISIBILITY_PRESET default)
+target_link_libraries(interpose_other_mpi PRIVATE MPI::MPI_C)
+
+foreach(script semantics differential command let_through)
+  ptcube_add_script_test(interpose_${script} ${script}.sh MPI ARGS ${programs})
+endforeach()
+ptcube_add_script_test(interpose_calls calls.sh ARGS ${programs} $<TARGET_FILE:ptcube_preload>)
+
+# Programs that were built without the sanitizers cannot load a library that has them.
+if(NOT PTCUBE_SANITIZE)
+  foreach(script fortran hpcc netpipe mpi4py)
+    ptcube_add_script_test(interpose_${script} ${script}.sh MPI ARGS ${programs})
+    set_tests_properties(interpose_${script} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endif()

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced by this folder's scripts, whose first argument is the folder of the test programs.
+# shellcheck source=tests/support/script.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/script.sh"
+PATH="${1:?}:$PATH"
+# Naming the transports spares each rank a search for network cards.
+export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0
+
+# Four ranks on a line of six nodes: 2 - 0 - relay - 3 - 1 - relay. Routes cross a node that only
+# relays and nodes that run the program, and vertex 0 is not on node 0.
+cat >line.json <<'END'
+{"format_version": 1, "machine": "mesh:1x6", "guest": "cube:2", "placement": [1, 4, 0, 3],
+ "routes": [[1, 2, 3, 4], [1, 0], [4, 3], [0, 1, 2, 3]]}
+END
+
+# on_line OPTION... -- PROGRAM...
+on_line() {
+    ptcube run --embedding line.json "$@"
+}
+
+# need COMMAND PACKAGE: skips the test where a third party's program is not installed.
+need() {
+    command -v "$1" >/dev/null || {
+        echo "Skipped: install $2"
+        exit 77
+    }
+}
+
+# expect_status STATUS COMMAND...: its standard error is left in `said`.
+expect_status() {
+    local wanted=$1 status=0
+    shift
+    "$@" 2>said || status=$?
+    [ "$status" -eq "$wanted" ] || fail "'$*' exited with $status, not $wanted: $(head -c 2000 said)"
+}
+
+expect_said() {
+    grep -qE -- "$1" said || fail "expected '$1' in: $(head -c 2000 said)"
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Random programs give the same results with and without the library. SEEDS and STEPS run more.
+# shellcheck source=tests/interpose/common.sh
+source "$(dirname "$0")/common.sh"
+steps=${STEPS:-300}
+
+# compare SEED OPTION...: with the results in `native`.
+compare() {
+    local seed=$1
+    shift
+    ptcube run --quiet "$@" -- interpose_random "$seed" "$steps" >emulated
+    diff native emulated >difference || fail "seed $seed with $*: $(head difference)"
+}
+
+for seed in ${SEEDS:-1}; do
+    launch 4 interpose_random "$seed" "$steps" >native
+    [ "$(wc -l <native)" -eq $((4 * steps)) ] || fail "the native run is incomplete"
+    compare "$seed" --embedding line.json
+    compare "$seed" --embedding line.json --progress thread --chunk 3000
+    compare "$seed" --embedding line.json --variant direct
+
+    launch 10 interpose_random "1$seed" "$steps" >native
+    compare "1$seed" --machine mesh:3x4 --guest hp:3
+done

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# A Fortran program, through each of MPI's three bindings.
+# shellcheck source=tests/interpose/common.sh
+source "$(dirname "$0")/common.sh"
+need gfortran gfortran
+
+for binding in WITH_INCLUDE WITH_MODULE WITH_F08; do
+    # mpif.h has no interfaces, so its buffers' types differ from call to call.
+    mpifort -w -fallow-argument-mismatch "-D$binding" -o program \
+        "$source_root/tests/interpose/program.F90"
+    [ "$(on_line --stats stats.json -- ./program)" = 'passed on 4' ] || fail "with $binding"
+    expect_json stats.json '.messages > 20 and (.collectives | length) == 2'
+done

@@ -1,0 +1,14 @@
+/* Prints the table of calls: each one's name, its class, and whether the library defines it. */
+#include "calls.h"
+
+#include <stdio.h>
+
+int main(void) {
+#define ROUTED(name, ...) puts(#name " routed defined");
+#define ROUTED_ON ROUTED
+#define UNSUPPORTED(name, ...) puts(#name " unsupported defined");
+#define INTERCEPTED(name, ...) puts(#name " local defined");
+#define LOCAL(name) puts(#name " local untouched");
+#include "calls.def"
+    return MPI_Initialized(&(int){0}); /* so that the MPI library is linked, for ldd to find */
+}

@@ -1,0 +1,156 @@
+/* interpose_scenes SCENE [ARGUMENT]: small programs for the tests of the command. */
+#include "failure.h"
+#include "world.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *argument = "0";
+
+static void require(int condition) {
+    if (!condition) {
+        abort();
+    }
+}
+
+/* Ten messages of 1000 bytes from each rank to the one that many places on, and one to itself. */
+static int shift(void) {
+    static char data[1000];
+    for (int i = 0; i <= 10; i++) {
+        int places = i < 10 ? atoi(argument) : 0;
+        MPI_Sendrecv_replace(data, sizeof data, MPI_CHAR, along(places), 0, along(-places), 0,
+                             WORLD, MPI_STATUS_IGNORE);
+    }
+    return chdir("/");
+}
+
+static int echo(void) {
+    char line[100] = "";
+    const char *preload = getenv("LD_PRELOAD");
+    int level;
+    MPI_Query_thread(&level);
+    require(level == MPI_THREAD_SINGLE && !(preload && strstr(preload, "ptcube")));
+    if (rank_in(WORLD) == 0) {
+        require(fgets(line, sizeof line, stdin) != NULL);
+    }
+    MPI_Bcast(line, sizeof line, MPI_CHAR, 0, WORLD);
+    printf("%d of %d, %s: %s", rank_in(WORLD), size_of(WORLD), argument, line);
+    return 0;
+}
+
+static int sum(void) {
+    return sum_over(WORLD, 1) != size_of(WORLD);
+}
+
+static int exit_status(void) {
+    return rank_in(WORLD) == 1 ? atoi(argument) : 0;
+}
+
+static int hang(void) {
+    return MPI_Recv(NULL, 0, MPI_INT, along(1), 5, WORLD, MPI_STATUS_IGNORE);
+}
+
+static int abort_job(void) {
+    return rank_in(WORLD) == 1 ? MPI_Abort(WORLD, atoi(argument)) : hang();
+}
+
+static int crash(void) {
+    return rank_in(WORLD) == 1 ? raise(SIGKILL) : hang();
+}
+
+static int truncation(void) {
+    int data[2] = {0};
+    return MPI_Sendrecv(data, 2, MPI_INT, along(1), 0, &(int){0}, 1, MPI_INT, along(-1), 0, WORLD,
+                        MPI_STATUS_IGNORE);
+}
+
+/* Ranks 0 and 3 stay out of MPI until ranks 1 and 2 have talked through them. */
+static int busy_relays(void) {
+    int rank = rank_in(WORLD);
+    if (rank == 1 || rank == 2) {
+        MPI_Sendrecv_replace(&(int){0}, 1, MPI_INT, 3 - rank, 0, 3 - rank, 0, WORLD,
+                             MPI_STATUS_IGNORE);
+        FILE *flag = fopen(argument, "w");
+        require(flag && fclose(flag) == 0);
+    }
+    while (access(argument, F_OK) != 0) {
+        usleep(1000);
+    }
+    return 0;
+}
+
+/* Ranks 1 and 2 reach the fence only through ranks that are already inside it. */
+static int window(void) {
+    int rank = rank_in(WORLD), *cell;
+    MPI_Win win;
+    MPI_Win_allocate(sizeof *cell, sizeof *cell, MPI_INFO_NULL, WORLD, &cell, &win);
+    for (int i = 0; i < 10 && (rank == 1 || rank == 2); i++) {
+        MPI_Sendrecv(NULL, 0, MPI_INT, 3 - rank, 0, NULL, 0, MPI_INT, 3 - rank, 0, WORLD,
+                     MPI_STATUS_IGNORE);
+    }
+    MPI_Win_fence(0, win);
+    MPI_Put(&rank, 1, MPI_INT, along(1), 0, 1, MPI_INT, win);
+    MPI_Win_fence(0, win);
+    require(*cell == along(-1));
+    return MPI_Win_free(&win);
+}
+
+static int file(void) {
+    MPI_File handle;
+    MPI_Request requests[2];
+    char digit = (char)('0' + rank_in(WORLD));
+    MPI_File_open(WORLD, argument, MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &handle);
+    MPI_File_iwrite_at(handle, rank_in(WORLD), &digit, 1, MPI_CHAR, &requests[0]);
+    MPI_Ibarrier(WORLD, &requests[1]);
+    MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    return MPI_File_close(&handle);
+}
+
+static int intercommunicator(void) {
+    MPI_Comm half, both, merged;
+    int parity = rank_in(WORLD) % 2;
+    MPI_Comm_split(WORLD, parity, 0, &half);
+    MPI_Intercomm_create(half, 0, WORLD, 1 - parity, 0, &both);
+    int theirs;
+    MPI_Allreduce(&parity, &theirs, 1, MPI_INT, MPI_MAX, both);
+    MPI_Intercomm_merge(both, parity, &merged);
+    require(theirs == 1 - parity && sum_over(merged, 1) == size_of(WORLD));
+    MPI_Comm_free(&merged);
+    return MPI_Comm_free(&both);
+}
+
+static int all_unsupported(void) {
+    return window() || file() || intercommunicator();
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        int (*play)(void);
+    } scenes[] = {{"shift", shift},
+                  {"echo", echo},
+                  {"sum", sum},
+                  {"exit", exit_status},
+                  {"hang", hang},
+                  {"abort", abort_job},
+                  {"crash", crash},
+                  {"truncation", truncation},
+                  {"busy-relays", busy_relays},
+                  {"window", window},
+                  {"file", file},
+                  {"intercommunicator", intercommunicator},
+                  {"all-unsupported", all_unsupported}};
+    MPI_Init(&argc, &argv);
+    argument = argc > 2 ? argv[2] : argument;
+    int status = EXIT_FAILURE;
+    for (size_t i = 0; i < PTC_LENGTH(scenes) && argc > 1; i++) {
+        if (strcmp(argv[1], scenes[i].name) == 0) {
+            status = scenes[i].play();
+        }
+    }
+    MPI_Finalize();
+    return status;
+}
