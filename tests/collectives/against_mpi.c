@@ -80,8 +80,8 @@ static int pairs_between(const trial *test, int from, int to) {
     from = operation == PTC_SCATTER || operation == PTC_REDUCE_SCATTER ? 0 : from;
     to = operation == PTC_GATHER || operation == PTC_ALLGATHER ? 0 : to;
     /* In place, an alltoall's two directions must be alike. */
-    uint64_t noise =
-        ptc_hash(test->seed + (uint64_t)(from + to + (test->in_place ? 0 : 99 * from)));
+    bool symmetric = operation == PTC_ALLTOALL && test->in_place;
+    uint64_t noise = ptc_hash(test->seed + (uint64_t)(from + to + (symmetric ? 0 : 99 * from)));
     return test->call.varying ? (int)(noise % 3) * test->pairs / 2 : test->pairs;
 }
 
@@ -280,7 +280,7 @@ static void on_subsets(void) {
 }
 
 int main(int argc, char **argv) {
-    /* Open MPI's tuned collectives hang or go wrong when members' types differ. */
+    /* Open MPI's tuned collectives cut messages by items, which fails if members' types differ. */
     setenv("OMPI_MCA_coll", "basic,self,libnbc", true);
     const test_case cases[] = {TEST_CASE(on_hp), TEST_CASE(on_a_cube), TEST_CASE(on_subsets)};
     return run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
