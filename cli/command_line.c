@@ -51,32 +51,37 @@ void ptc_command_line_release(ptc_command_line *line) {
     *line = (ptc_command_line){0};
 }
 
-static void print_word(const char *word) {
+static void write_word(FILE *stream, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                 "0123456789%+,-./:=@_";
     if (*word && !word[strspn(word, plain)]) {
-        fputs(word, stdout);
+        fputs(word, stream);
         return;
     }
-    putchar('\'');
+    fputc('\'', stream);
     for (; *word; word++) {
         if (*word == '\'') {
-            fputs("'\\''", stdout);
+            fputs("'\\''", stream);
         } else {
-            putchar(*word);
+            fputc(*word, stream);
         }
     }
-    putchar('\'');
+    fputc('\'', stream);
+}
+
+void ptc_command_line_write(FILE *stream, const ptc_command_line *line) {
+    for (size_t i = 0; i < line->count; i++) {
+        fputs(i > 0 ? " " : "", stream);
+        write_word(stream, line->words[i]);
+    }
 }
 
 ptc_status ptc_command_line_print(const ptc_command_line *line, ptc_error *error) {
     if (line->incomplete) {
         return PTC_FAIL_MEMORY(error);
     }
-    for (size_t i = 0; i < line->count; i++) {
-        print_word(line->words[i]);
-        putchar(i + 1 < line->count ? ' ' : '\n');
-    }
+    ptc_command_line_write(stdout, line);
+    putchar('\n');
     return PTC_OK;
 }
 

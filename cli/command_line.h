@@ -4,7 +4,7 @@
 
 #include <ptcube/base.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 
 /* Starts as zeros. Running out of memory is remembered, and reported when the line is used. */
 typedef struct ptc_command_line {
@@ -20,7 +20,9 @@ void ptc_command_line_split(ptc_command_line *line, const char *text);
 void ptc_command_line_append(ptc_command_line *line, const ptc_command_line *tail);
 void ptc_command_line_release(ptc_command_line *line);
 
-/* On standard output, quoted so that a shell would read the same words. */
+/* Quoted so that a shell would read the same words. */
+void ptc_command_line_write(FILE *stream, const ptc_command_line *line);
+/* The same as a line of standard output. */
 ptc_status ptc_command_line_print(const ptc_command_line *line, ptc_error *error);
 /* Becomes the command, so that signals, input and the exit status are its own. Returns only if it
  * cannot. */

@@ -1,0 +1,35 @@
+/* The clock and the common start and end of an iteration, on real hosts and under SimGrid. */
+#ifndef PTC_CLOCK_H
+#define PTC_CLOCK_H
+
+#include <ptcube/runtime.h>
+
+#ifdef PTC_SIMULATED
+#define PTC_IS_SIMULATED true
+#else
+#define PTC_IS_SIMULATED false
+#endif
+
+typedef struct ptc_start_line {
+    MPI_Comm comm;
+    struct ptc_simulated_line *simulated; /* one for all ranks */
+} ptc_start_line;
+
+/* Only differences on one rank mean anything. Reading it costs no simulated time. */
+double ptc_clock_s(void);
+
+/* All three are collective and block, so drain first. Simulated ranks leave the wait at the same
+ * instant. */
+void ptc_start_line_open(ptc_start_line *line, MPI_Comm comm);
+void ptc_start_line_wait(const ptc_start_line *line);
+void ptc_start_line_close(ptc_start_line *line);
+
+/* Collective. Relays until every rank has finished its iteration, and drains. */
+ptc_status ptc_finish_line_wait(const ptc_start_line *line, ptc_runtime *runtime);
+
+/* The simulated platform has the machine (hosts node-N) and beside it a machine with the guest's
+ * own links (hosts vertex-V). These move the calling rank to one of them; a real rank stays. */
+void ptc_simulation_move_to_node(ptc_node node);
+void ptc_simulation_move_to_vertex(ptc_vertex vertex);
+
+#endif
