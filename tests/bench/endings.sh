@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Runs that cannot start, and runs in which a rank dies or stops.
+# shellcheck source=tests/bench/bench.sh
+source "$(dirname "$0")/bench.sh"
+
+# Open MPI would allow the ranks, which have all ended, two more seconds to end.
+export OMPI_MCA_odls_base_sigkill_timeout=0
+expect_refusal 'needs 40 ranks' launch 2 ptcube-bench bcast
+expect_refusal "'bcats'" launch 2 ptcube-bench bcats
+printf '1\nx\n' >bad.txt
+expect_refusal 'line 2: "x"' launch 2 ptcube-bench sort --machine cube:1 --keys bad.txt --sorted out.txt
+[ ! -e out.txt ] || fail "a refused sort left a file"
+unset OMPI_MCA_odls_base_sigkill_timeout
+
+# interrupt SIGNAL RANK OPTIONS...: signals a rank when the first case is done and the second, which
+# would take a minute, is under way. The job must fail.
+interrupt() {
+    local signal=$1 rank=$2 status=0
+    shift 2
+    rm -f kept.json pid.*
+    local command=(ptcube-bench pingpong --machine cube:1 -m '8,32M' -i 1000 --round-trips 10 --no-fit
+        --variants routed "$@")
+    # shellcheck disable=SC2016 # each rank's shell expands these
+    local noted=(sh -c 'echo $$ >"$0"; exec "$@"')
+    launch 1 "${noted[@]}" pid.0 "${command[@]}" : -n 1 "${noted[@]}" pid.1 "${command[@]}" \
+        >out.txt 2>errors.txt &
+    local job=$!
+    until [ -s kept.json ]; do
+        kill -0 "$job" || fail "the job ended early: $(cat errors.txt)"
+        sleep 0.05
+    done
+    kill "-$signal" "$(cat "pid.$rank")"
+    wait "$job" || status=$?
+    [ "$status" -ne 0 ] || fail "the job survived SIG$signal"
+    expect_json kept.json '.complete == false and [.results[] | .bytes, .verified] == [8, true]'
+}
+
+interrupt KILL 0 --output kept.json
+interrupt KILL 1 --output kept.json --samples samples.csv
+[ "$(wc -l <samples.csv)" -eq 1001 ] || fail "the finished samples were lost"
+interrupt STOP 1 --output kept.json --timeout 2
+grep -q 'node 0 .* has waited' errors.txt || fail "no word of who waits: $(cat errors.txt)"
