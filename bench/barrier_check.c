@@ -26,24 +26,30 @@ static void hold_back(ptc_trial *trial, ptc_vertex late) {
     ptc_trial_require(trial, ptc_drain(trial->runtime));
 }
 
-/* MPI_Barrier cannot be watched while it runs. Instead the vertices enter it one after another,
- * each after a synchronous send to the next. Vertex 0 enters first, and when it leaves, the last
- * vertex's message must have reached it. */
+/* MPI_Barrier cannot be watched while it runs. Instead the vertices enter it one after another, and
+ * vertex 0 tells the last when it has left. The last must not hear that before its own turn. */
 static void enter_in_turn(ptc_trial *trial) {
+    enum { TAG_TURN, TAG_LEFT };
     MPI_Comm comm = trial->session->vertex_comm;
-    const int32_t count = trial->workload.vertex_count;
-    MPI_Request turn;
-    int arrived = 0;
+    const ptc_vertex self = trial->self, last = trial->workload.vertex_count - 1;
+    MPI_Request left = MPI_REQUEST_NULL;
+    int heard = 0;
     ptc_watchdog_expect(trial->subject->benchmark->mpi_name);
-    MPI_Irecv(NULL, 0, MPI_BYTE, (trial->self + count - 1) % count, 0, comm, &turn);
-    if (trial->self > 0) {
-        MPI_Wait(&turn, MPI_STATUS_IGNORE);
+    if (self > 0) {
+        MPI_Recv(NULL, 0, MPI_BYTE, self - 1, TAG_TURN, comm, MPI_STATUS_IGNORE);
     }
-    MPI_Ssend(NULL, 0, MPI_BYTE, (trial->self + 1) % count, 0, comm);
+    if (self < last) {
+        MPI_Send(NULL, 0, MPI_BYTE, self + 1, TAG_TURN, comm);
+    } else {
+        MPI_Irecv(NULL, 0, MPI_BYTE, 0, TAG_LEFT, comm, &left);
+        MPI_Test(&left, &heard, MPI_STATUS_IGNORE);
+    }
     trial->subject->benchmark->run_bare(trial);
-    MPI_Test(&turn, &arrived, MPI_STATUS_IGNORE);
-    trial->wrong += !arrived;
-    MPI_Wait(&turn, MPI_STATUS_IGNORE);
+    if (self == 0) {
+        MPI_Send(NULL, 0, MPI_BYTE, last, TAG_LEFT, comm);
+    }
+    MPI_Wait(&left, MPI_STATUS_IGNORE);
+    trial->wrong += heard;
 }
 
 void ptc_barrier_check(ptc_trial *trial) {
