@@ -96,6 +96,7 @@ typedef struct ptc_activity {
 
 enum { PTC_KNOWN_TYPES = 4 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): one a rank, and ordered for reading
 struct ptc_runtime {
     MPI_Comm comm;
     int rank, max_tag;

@@ -111,7 +111,7 @@ static void build(const ptc_problem *problem, ptc_schedule *schedule) {
 
 /* The sum, over the run of 2^bits modules at `first` that `leader` leads, of their depths. */
 static double total_depth(int32_t modules, int32_t first, int32_t bits, int32_t leader) {
-    if (first + (1 << bits) <= modules) {
+    if (bits == 0 || first + (1 << bits) <= modules) {
         return (double)bits * (1 << bits) / 2;
     }
     int32_t half = 1 << (bits - 1);

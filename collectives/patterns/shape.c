@@ -13,7 +13,9 @@ ptc_shape ptc_shape_of(const ptc_problem *problem) {
                        .width = problem->petersen ? PTC_PETERSEN_NODES : 1,
                        .mate = PTC_NONE};
     int32_t modules = problem->size / shape.width;
-    shape.dimensions = ptc_bits_for(modules + 1) - 1;
+    while (modules >> shape.dimensions > 1) {
+        shape.dimensions++;
+    }
     shape.pairs = modules - ptc_shape_modules(&shape);
     shape.module = ptc_shape_module_of(&shape, shape.member);
     shape.position = shape.member % shape.width;

@@ -96,7 +96,7 @@ static void calls_overlap_and_outlive_their_types(void) {
     ptc_vertex evens[] = {8, 6, 4, 2, 0}, odds[] = {1, 3, 5, 7, 9};
     ptc_group *half;
     REQUIRE_OK(ptc_group_create(runtime, member % 2 ? odds : evens, 5, 1, &half));
-    double keys[] = {member % 4 == 0 ? NAN : -member, member};
+    double keys[] = {member % 4 == 0 ? (double)NAN : -member, member};
     REQUIRE_OK(ptc_sort(half, keys, 2, MPI_DOUBLE, &requests[CALLS]));
     ptc_group_destroy(half);
     for (int call = 0; call < CALLS; call++) {
