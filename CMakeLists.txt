@@ -30,12 +30,12 @@ if(NOT PTCUBE_TOP_LEVEL)
   return() # a project that includes this one gets only the library
 endif()
 
-foreach(folder frontend interpose bench cli examples)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
-include(cmake/Simulation.cmake OPTIONAL)
+add_subdirectory(frontend)
+add_subdirectory(interpose)
+add_subdirectory(bench)
+add_subdirectory(cli)
+add_subdirectory(examples)
+include(cmake/Simulation.cmake)
 include(cmake/Package.cmake)
 
 if(PTCUBE_TESTS)

@@ -139,7 +139,7 @@ static ptc_status take_runtime(void *settings, int key, const char *value, ptc_e
 
 static const struct argp_option rank_options[] = {
     {"placement", KEY_PLACEMENT, "NAME", 0,
-     "Which rank plays which node: rank (default), locality, or random by --seed", 0},
+     "Which rank plays which node: rank (default), locality, or random (by --seed)", 0},
     {"timeout", KEY_TIMEOUT, "SECONDS", 0,
      "End the run, saying who waits for what, if nothing moves for so long (default: never)", 0},
     {0}};

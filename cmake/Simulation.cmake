@@ -13,7 +13,7 @@ set_property(SOURCE ${PROJECT_SOURCE_DIR}/cli/simulator.c TARGET_DIRECTORY ptc_c
                       PTC_SIMULATED_BENCH="${module_from_bin}/ptcube-bench-simulated.so")
 
 # The sanitizers cannot follow SimGrid from one rank's stack to another's.
-if(NOT PTCUBE_SIMULATION OR PTCUBE_SANITIZE OR NOT TARGET ptcube-bench)
+if(NOT PTCUBE_SIMULATION OR PTCUBE_SANITIZE)
   return()
 endif()
 if(NOT SMPIRUN_EXECUTABLE OR NOT SIMGRID_INCLUDE_DIR OR NOT SIMGRID_LIBRARY)

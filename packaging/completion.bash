@@ -8,9 +8,11 @@ _ptcube_help() {
 
 # The filters below read that help.
 
-# The single words in a sentence such as "Which: a, b (not c) or a file (default: d)"
+# The single words in a sentence such as "Which: a, b (not c) or a file (default: d)", or
+# in "a: this; b: that"
 _ptcube_names() {
-    sed -E 's/^ *([A-Z][^:(]*: )?//; s/ \(default: ([a-z0-9]+)\)$/, \1/; s/ \([^)]*\)//g
+    sed -E '/^ *[a-z-]+: /{s/: [^;]*//g; s/;/,/g; }
+        s/^ *([A-Z][^:(]*: )?//; s/ \(default: ([a-z0-9]+)\)$/, \1/; s/ \([^)]*\)//g
         s/[;.]( .*)?$//; s/,? or /, /g; s/, /\n/g' | awk '/^[a-z][a-z0-9-]+$/ && !seen[$0]++'
 }
 

@@ -25,6 +25,11 @@ offers json ptcube info --format = j
 offers tuned ptcube embed --embedding t
 offers "dilation mean congestion time" ptcube embed --objective ""
 offers "edges dot scotch simgrid hostfile" ptcube export --format ""
+offers "rank locality random" ptcube bench --placement ""
+offers "routed direct" ptcube run --variant ""
+offers "routed,relay" ptcube-bench pingpong --variants routed,re
+offers "bcast,reduce bcast,reduce-scatter" ptcube bench bcast,red
+offers "allreduce allgather alltoall all" ptcube-bench --fit al
 offers "" ptcube embed --save ""
 offers "" ptcube report ""
 offers "" ptcube nonsense --
