@@ -5,9 +5,9 @@
 #include "keys_file.h"
 #include "launcher.h"
 #include "messages.h"
+#include "methods.h"
 #include "plan.h"
 #include "simulator.h"
-#include "spelling.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -85,15 +85,12 @@ static ptc_status count_keys(const ptc_bench_options *options, int64_t *count, p
     return status;
 }
 
-/* A search is left to rank 0; a closed form or a file is quick to try. */
-static ptc_status check_embedding(const ptc_embedding_request *wanted, ptc_error *error) {
-    if (!wanted->embedding || ptc_is_spelling_of(wanted->embedding, "tuned")) {
-        return PTC_OK;
-    }
-    ptc_embedding *embedding;
-    PTC_TRY(ptc_embedding_build(wanted, &embedding, error));
-    ptc_embedding_destroy(embedding);
-    return PTC_OK;
+/* A saved embedding was checked as its networks were read. The default is `tuned` wherever `paper`
+ * does not apply, so it can fail only where that does. */
+static ptc_status check_embedding(const char *name, const ptc_network *machine,
+                                  const ptc_network *guest, ptc_error *error) {
+    const ptc_method *method = name ? ptc_method_find(name) : &ptc_tuned_method;
+    return method ? ptc_method_applies(method, machine, guest, error) : PTC_OK;
 }
 
 /* On other hosts, rank 0 may have other files and more memory than this one. */
@@ -106,8 +103,7 @@ static ptc_status check_input(const request *asked, const ptc_network *guest, pt
         PTC_TRY(count_keys(options, &key_count, error));
     }
     PTC_TRY(ptc_plan_create(options, guest, key_count, plan, error));
-    PTC_TRY(ptc_plan_check_memory(plan, guest, is_local(asked) ? 1 : 0, error));
-    return check_embedding(&options->request, error);
+    return ptc_plan_check_memory(plan, guest, is_local(asked) ? 1 : 0, error);
 }
 
 static ptc_status check_simulable(const request *asked, const ptc_network *machine,
@@ -145,6 +141,7 @@ static ptc_status launch(const request *asked, int ranks, ptc_error *error) {
 
 static ptc_status check_and_start(const request *asked, const ptc_network *machine,
                                   const ptc_network *guest, ptc_error *error) {
+    PTC_TRY(check_embedding(asked->options.request.embedding, machine, guest, error));
     PTC_TRY(asked->simulate ? check_simulable(asked, machine, error)
                             : ptc_launcher_check(&asked->launcher, machine->node_count, error));
     ptc_plan plan = {0};
