@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# ptcube predict, with given figures and with those of a result file.
+# shellcheck source=tests/support/script.sh
+source "$(dirname "$0")/../support/script.sh"
+
+# The longest route of pt:2x2 has 5 hops: 7 + 5 * (2 + 1) us, and directly 7 + 2 + 1.
+ptcube predict pingpong -m 1000 --latency 2us --bandwidth 1GB/s --overhead 7us -o given.json
+expect_json given.json '[.results[] | [.variant, .predicted_us]] == [["routed", 22], ["direct", 10]]'
+expect_json given.json '.results[0].dilation_cost - 2.2 | fabs < 1e-9'
+
+echo '{"format_version": 1, "oversubscribed": true,
+       "fit": {"latency_us": 2, "bandwidth_bytes_us": 1000, "overhead_us": 7}}' >fit.json
+ptcube predict pingpong -m 1000 --figures fit.json -o fitted.json
+expect_json fitted.json '.results[0].predicted_us == 22 and any(.notes[]; test("scheduler"))'
+ptcube predict pingpong -m 1000 --overhead 0 --figures fit.json -o mixed.json
+expect_json mixed.json '.results[0].predicted_us == 15'
+
+ptcube predict all --machine pt:4x4 --variants routed -m 1K -o all.json
+expect_json all.json '(.results | length == 13) and all(.results[]; .predicted_us > 0)'
+expect_json all.json '[.results[] | select(.rough) | .operation] == ["sort"]'
+
+ptcube predict --machine pt:32x32 -m 8 -o large.json
+expect_json large.json '(.results | length == 10) and
+    all(.results[] | select(.variant == "routed"); .dilation_cost > 5)'
+
+expect_refusal 'has no fitted latency_us' ptcube predict --figures given.json
+jq '.fit.bandwidth_bytes_us = 0' fit.json >still.json
+expect_refusal 'bandwidth' ptcube predict --figures still.json
+jq '.format_version = 2' fit.json >newer.json
+expect_refusal newer.json ptcube predict --figures newer.json
+expect_refusal absent.json ptcube predict --figures absent.json
+expect_refusal 'routed,direct' ptcube predict bcast --variants mpi

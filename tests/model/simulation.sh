@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# The benchmark under SimGrid: right results, right times, and the same on every run.
+# shellcheck source=tests/support/script.sh
+source "$(dirname "$0")/../support/script.sh"
+
+simulate() {
+    ptcube bench --simulate --format json "$@"
+}
+
+# expect_time FILE VARIANT MICROSECONDS
+expect_time() {
+    expect_json "$1" "[.results[] | select(.variant == \"$2\") | .median_us - $3 | fabs < 1e-4] == [true]"
+}
+
+simulate bcast,reduce,allreduce,sort --machine pt:4x4 -m 8,12K >collectives.json
+expect_json collectives.json '.simulated and .ranks == 160 and all(.results[]; .verified)'
+expect_json collectives.json '[.results[] | select(.variant == "routed")] | length == 8'
+expect_json collectives.json '[.results[] | select(.variant == "native")] | length == 6'
+expect_json collectives.json 'any(.notes[]; test("computation"))'
+expect_json collectives.json 'all(.results[] | select(.variant == "routed" and .operation != "sort");
+    .predicted_us / .median_us - 1 | fabs <= 0.25)'
+
+simulate all -m 64 >first.json
+simulate all -m 64 >second.json
+expect_json first.json '(.results | length > 30) and all(.results[]; .verified)'
+cmp <(jq 'del(.environment.date)' first.json) <(jq 'del(.environment.date)' second.json) ||
+    fail "two simulations differ"
+
+# By hand: 1000 bytes, a header of 24 and SimGrid's envelope of 16 take 1.04 us at 1 GB/s, so a hop
+# of 2 us takes 3.04 us. The paper's longest route on pt:2x2 has 5 hops, and a direct edge one.
+simulate pingpong -m 1000 --latency 2us --bandwidth 1GB/s >pingpong.json
+expect_time pingpong.json routed 15.2
+expect_time pingpong.json direct 3.04
+
+# A native broadcast takes the hops to the farthest node: 6 across a mesh of 4 by 4.
+simulate bcast -m 1000 --latency 2us --bandwidth 1GB/s --machine mesh:4x4 --embedding standard \
+    --variants native --algorithm shortest-path-tree >tree.json
+expect_time tree.json native 18.24
+
+# Four trees carry a long broadcast at over three times one link's 10000 bytes a microsecond.
+simulate bcast -m 16M --variants native >trees.json
+expect_json trees.json '.results[0] | .verified and .algorithm == "disjoint-trees" and
+    .bytes / .median_us > 30000'
+
+simulate exchange -m 8,16K,256K --variants routed >exchange.json
+expect_json exchange.json '(.results | length == 3) and
+    all(.results[]; .predicted_us / .median_us - 1 | fabs <= 0.15)'
+
+simulate bcast,allreduce -m 8,64K --machine pt:3x2 --fail 7,12-13 >faults.json
+expect_json faults.json '(.results | length == 16) and all(.results[]; .verified)'
+
+# smpirun would split this name and expand its star.
+printf '3\n1\n2\n' >'my * keys'
+simulate sort --keys 'my * keys' --sorted "it's sorted" --output 'a result.json'
+[ "$(tr '\n' ' ' <"it's sorted")" = '1 2 3 ' ] || fail "the keys are not sorted"
+expect_json 'a result.json' '.simulated'
+
+expect_refusal 'ptcube predict' ptcube bench --simulate barrier --machine pt:64x64
+expect_refusal '--overhead' ptcube bench --simulate barrier --overhead 1us
