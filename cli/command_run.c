@@ -2,6 +2,7 @@
 #include "command.h"
 #include "failure.h"
 #include "files.h"
+#include "launched.h"
 #include "launcher.h"
 #include "preloading.h"
 #include "run_settings.h"

@@ -1,6 +1,7 @@
 /* ptcube wrap: goes between the user's own launcher and the program. */
 #include "command.h"
 #include "failure.h"
+#include "launched.h"
 #include "preloading.h"
 #include "run_settings.h"
 

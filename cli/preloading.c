@@ -2,17 +2,12 @@
 
 #include "failure.h"
 #include "launcher.h"
-#include "messages.h"
 #include "run_settings.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* The launcher ends the job as soon as any rank fails, so the others give the first time to speak.
- */
-enum { SECONDS_TO_BE_HEARD = 3 };
 
 ptc_status ptc_preload_folder(char folder[PATH_MAX], ptc_error *error) {
 #ifdef PTC_PRELOAD_FOLDER
@@ -64,25 +59,4 @@ ptc_status ptc_preload_exec(const ptc_operands *program, ptc_error *error) {
     execvp(program->values[0], program->values);
     return PTC_FAIL(error, PTC_ERR_INPUT, "cannot run '%.800s': %s; check the path",
                     program->values[0], strerror(errno));
-}
-
-static const char *launcher_rank(void) {
-    static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
-    const char *rank = NULL;
-    for (size_t i = 0; i < PTC_LENGTH(variables) && !rank; i++) {
-        rank = getenv(variables[i]);
-    }
-    return rank;
-}
-
-bool ptc_is_launched(void) {
-    return launcher_rank() != NULL;
-}
-
-int ptc_conclude_as_rank(const char *command, ptc_status status, const ptc_error *error) {
-    const char *rank = launcher_rank();
-    if (status != PTC_OK && rank && strcmp(rank, "0") != 0) {
-        sleep(SECONDS_TO_BE_HEARD);
-    }
-    return ptc_conclude(command, status, error);
 }

@@ -12,10 +12,4 @@ ptc_status ptc_preload_folder(char folder[PATH_MAX], ptc_error *error);
 /* Becomes the program, with the library preloaded. Returns only if it cannot. */
 ptc_status ptc_preload_exec(const ptc_operands *program, ptc_error *error);
 
-/* Whether an MPI launcher started this process. */
-bool ptc_is_launched(void);
-
-/* ptc_conclude for a command that may be one of many ranks, of which only the first speaks. */
-int ptc_conclude_as_rank(const char *command, ptc_status status, const ptc_error *error);
-
 #endif

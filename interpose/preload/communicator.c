@@ -135,7 +135,7 @@ int ptc_code_of_failure(ptc_status status) {
         return MPI_ERR_TRUNCATE;
     }
     if (status != PTC_ERR_INPUT) {
-        ptc_job_stop_on_fault();
+        ptc_job_stop_on_fault(status);
     }
     if (has_handler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL)) {
         ptc_warn("ptcube", "%s", ptc_runtime_error(ptc_job.runtime));

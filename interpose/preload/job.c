@@ -6,6 +6,7 @@
 #include "failure.h"
 #include "files.h"
 #include "messages.h"
+#include "other_mpi.h"
 #include "relay_thread.h"
 #include "run_record.h"
 #include "ticket.h"
@@ -14,8 +15,6 @@
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { LONGEST_LIBRARY_VERSION = 8192 }; /* MPICH's limit; Open MPI's is less */
 
 struct ptc_job ptc_job;
 
@@ -31,13 +30,17 @@ void ptc_job_stop(const char *format, ...) {
     _exit(PTC_EXIT_FAILED);
 }
 
-void ptc_job_stop_on_fault(void) {
+void ptc_job_stop_on_fault(ptc_status status) {
     ptc_vertex vertex = ptc_runtime_vertex(ptc_job.runtime);
     if (vertex == PTC_NONE || !ptc_job.running) {
         ptc_job_stop("%s", ptc_runtime_error(ptc_job.runtime));
     }
-    ptc_job_stop("the program's rank %d, in %s: %s", vertex, ptc_call_name(ptc_thread.call),
-                 ptc_runtime_error(ptc_job.runtime));
+    bool relay_may_compute = status == PTC_ERR_TIMEOUT && !ptc_job.settings.progress_thread;
+    ptc_job_stop("the program's rank %d, in %s: %s%s", vertex, ptc_call_name(ptc_thread.call),
+                 ptc_runtime_error(ptc_job.runtime),
+                 relay_may_compute
+                     ? "; if a rank on the route is busy outside MPI, use --progress thread"
+                     : "");
 }
 
 void *ptc_job_allocate(int64_t count, size_t item_bytes) {
@@ -223,22 +226,8 @@ static bool was_spawned(void) {
     return parent != MPI_COMM_NULL;
 }
 
-/* Another MPI's functions would come first in the loader's order, and crash on our handles. */
-static void refuse_other_libraries(void) {
-    char version[LONGEST_LIBRARY_VERSION] = "";
-    int length;
-    MPI_Get_library_version(version, &length);
-    if (!strstr(version, "Open MPI")) {
-        ptc_warn("ptcube",
-                 "the program uses '%.*s', but ptcube runs only programs that are linked "
-                 "to Open MPI; build it with that one's mpicc",
-                 (int)strcspn(version, "\n"), version);
-        _exit(PTC_EXIT_USAGE);
-    }
-}
-
 int ptc_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-    refuse_other_libraries();
+    ptc_refuse_other_mpi();
     int started;
     MPI_Initialized(&started);
     if (started) {

@@ -35,11 +35,11 @@ extern struct ptc_job {
 /* Says why, and ends every rank. */
 _Noreturn void ptc_job_stop(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The same, with the runtime's own words for its failure. */
-_Noreturn void ptc_job_stop_on_fault(void);
+_Noreturn void ptc_job_stop_on_fault(ptc_status status);
 
 static inline void ptc_job_check(ptc_status status) {
     if (status != PTC_OK) {
-        ptc_job_stop_on_fault();
+        ptc_job_stop_on_fault(status);
     }
 }
 

@@ -41,7 +41,7 @@ expect_refusal 'needs 6 ranks' launch 3 ptcube run --embedding line.json interpo
 expect_refusal sideways launch 2 ptcube wrap --variant sideways interpose_scenes sum
 
 # Tuning for the program's own traffic.
-ptcube run --quiet --machine mesh:1x6 --guest routed.json --objective mean --stats tuned.json -- \
+ptcube run --quiet --machine mesh:1x6 --guest routed.json --stats tuned.json -- \
     interpose_scenes shift 1
 expect_json tuned.json '.embedding == "tuned" and .hop_bytes == 60000'
 
@@ -62,10 +62,12 @@ for progress in calls thread; do
     expect_status 1 on_line --timeout 0.2 --progress $progress -- interpose_scenes hang
     expect_said 'in MPI_Recv: .*waited 0.2 s'
 done
+expect_status 1 on_line --timeout 0.2 -- interpose_scenes busy-relays flag
+expect_said 'use --progress thread'
 on_line --progress thread -- interpose_scenes busy-relays flag
 on_line -- "$(command -v interpose_list_calls)" >/dev/null # never calls MPI_Init
 
-expect_refusal "uses 'Other MPI 1.0'" ptcube wrap interpose_other_mpi
+expect_refusal "uses 'Other MPI 1.0'" ptcube run --machine cube:1 interpose_other_mpi
 expect_refusal no-such-program on_line -- no-such-program
 expect_refusal nowhere on_line --stats nowhere/stats.json -- interpose_scenes sum
 expect_refusal quickest on_line --algorithm quickest -- interpose_scenes sum

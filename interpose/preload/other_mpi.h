@@ -1,0 +1,8 @@
+/* A program that is linked to another MPI would hand that one's handles to Open MPI, and crash. */
+#ifndef PTC_OTHER_MPI_H
+#define PTC_OTHER_MPI_H
+
+/* Ends the process if it has loaded any MPI but Open MPI. */
+void ptc_refuse_other_mpi(void);
+
+#endif
