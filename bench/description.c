@@ -3,6 +3,7 @@
 #include "document.h"
 #include "failure.h"
 #include "messages.h"
+#include "methods.h"
 
 #include <string.h>
 #include <time.h>
@@ -29,6 +30,20 @@ static ptc_status describe_settings(json_t *document, const ptc_bench_options *o
         settings->store_and_forward ? "store-and-forward" : "cut-through", "chunk_bytes",
         settings->chunk_bytes ? json_integer(settings->chunk_bytes) : json_null(), "placement",
         ptc_placement_names[options->placement]);
+}
+
+/* What it takes to find the same embedding again, if this run searched for it. */
+static ptc_status describe_tuning(json_t *settings, const ptc_session *session, ptc_error *error) {
+    const char *asked = session->options->request.embedding;
+    const ptc_tuning *tuning = &session->options->tuning;
+    if (ptc_method_find(asked ? asked : session->embedding->name) != &ptc_tuned_method) {
+        return PTC_OK;
+    }
+    return ptc_document_add(settings, error, "{s:{s:s, s:I, s:o, s:I}}", "tuning", "objective",
+                            ptc_objective_name(tuning->objective), "seed", (json_int_t)tuning->seed,
+                            "effort_steps",
+                            tuning->effort_steps ? json_integer(tuning->effort_steps) : json_null(),
+                            "message_bytes", (json_int_t)tuning->message_bytes);
 }
 
 static json_t *mpi_version(void) {
@@ -88,6 +103,7 @@ ptc_status ptc_describe_run(json_t *document, const ptc_session *session, ptc_er
     PTC_TRY(qualify_times(document, session, error));
     PTC_TRY(ptc_describe_figures(document, &session->options->tuning.figures, error));
     PTC_TRY(describe_settings(document, session->options, error));
+    PTC_TRY(describe_tuning(json_object_get(document, "settings"), session, error));
     PTC_TRY(describe_measures(document, embedding, error));
     return describe_environment(document, session, error);
 }

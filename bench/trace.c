@@ -12,12 +12,22 @@
 
 enum { TAG_CLOCK = 2, TAG_RECORDS, CLOCK_PROBES = 8 };
 
+/* So that times rounded to nanoseconds do not overlap either. */
+static const double LANE_GAP_S = 2e-9;
+
+typedef struct lane {
+    ptc_node to;
+    double free_from_s;
+} lane;
+
 typedef struct tracer {
     ptc_session *session;
     ptc_runtime *runtime;
     /* The rest is rank 0's. */
     FILE *stream;
     ptc_hop_record *received; /* room for any rank's */
+    lane *lanes;              /* of the node being written; room for one a record */
+    int32_t lane_count;
     double origin_s;
     double clock_error_s; /* the most by which a rank's times may be shifted */
     int64_t dropped;
@@ -49,8 +59,7 @@ static void answer_probes(MPI_Comm comm) {
     }
 }
 
-/* A process is a node and its threads are its links, by their far ends. */
-static void write_names(const tracer *work) {
+static void write_node_names(const tracer *work) {
     const ptc_network *machine = work->session->embedding->machine;
     fputs("{\"format_version\": 1, \"displayTimeUnit\": \"ns\", \"traceEvents\": [", work->stream);
     for (ptc_node node = 0; node < machine->node_count; node++) {
@@ -58,24 +67,42 @@ static void write_names(const tracer *work) {
                 "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":\"node "
                 "%s\"}}",
                 node > 0 ? "," : "", node, ptc_network_node_name(machine, node).text);
-        for (ptc_arc arc = machine->first_arc[node]; arc < machine->first_arc[node + 1]; arc++) {
-            fprintf(work->stream,
-                    ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%d,\"tid\":%d,\"args\":{"
-                    "\"name\":\"to node %d\"}}",
-                    node, machine->arc_head[arc], machine->arc_head[arc]);
-        }
     }
 }
 
-static void write_hop(const tracer *work, const ptc_case *subject, ptc_node node,
+/* Viewers drop an event that overlaps another of its thread, so a link has as many threads as it
+ * has messages under way. Returns the first that is free. */
+static int64_t take_thread(tracer *work, ptc_node node, const ptc_hop_record *hop) {
+    const int32_t node_count = work->session->embedding->machine->node_count;
+    int64_t thread = hop->to;
+    lane *at = work->lanes;
+    for (; at < work->lanes + work->lane_count; at++) {
+        if (at->to == hop->to && at->free_from_s <= hop->start_s) {
+            break;
+        }
+        thread += at->to == hop->to ? node_count : 0;
+    }
+    if (at == work->lanes + work->lane_count) {
+        work->lane_count++;
+        fprintf(work->stream,
+                ",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%d,\"tid\":%" PRId64
+                ",\"args\":{\"name\":\"to node %d\"}}",
+                node, thread, hop->to);
+    }
+    *at = (lane){hop->to, hop->end_s + LANE_GAP_S};
+    return thread;
+}
+
+static void write_hop(tracer *work, const ptc_case *subject, ptc_node node,
                       const ptc_hop_record *hop, double offset_s) {
+    const int64_t thread = take_thread(work, node, hop);
     fprintf(work->stream,
-            ",\n{\"ph\":\"X\",\"name\":\"%d to %d\",\"cat\":\"%s\",\"pid\":%d,\"tid\":%d,"
-            "\"ts\":%.4f,\"dur\":%.4f,\"args\":{\"source\":%d,\"target\":%d,\"bytes\":%" PRId64
-            ",\"size\":%" PRId64 "}}",
-            hop->source, hop->target, subject->benchmark->name, node, hop->to,
+            ",\n{\"ph\":\"X\",\"name\":\"%d to %d\",\"cat\":\"%s\",\"pid\":%d,\"tid\":%" PRId64
+            ",\"ts\":%.3f,\"dur\":%.3f,\"args\":{\"to\":%d,\"source\":%d,\"target\":%d,"
+            "\"bytes\":%" PRId64 ",\"size\":%" PRId64 "}}",
+            hop->source, hop->target, subject->benchmark->name, node, thread,
             (hop->start_s - offset_s - work->origin_s) * 1e6, (hop->end_s - hop->start_s) * 1e6,
-            hop->source, hop->target, hop->bytes, subject->bytes);
+            hop->to, hop->source, hop->target, hop->bytes, subject->bytes);
 }
 
 /* One node at a time, so that rank 0 never holds more than one rank's records. */
@@ -98,6 +125,7 @@ static void write_hops(tracer *work, const ptc_case *subject, const ptc_hop_reco
             hops = work->received;
         }
         ptc_watchdog_expect(NULL);
+        work->lane_count = 0;
         for (int i = 0; i < count; i++) {
             write_hop(work, subject, node, &hops[i], offset_s);
         }
@@ -151,14 +179,15 @@ static ptc_status trace_case(tracer *work, const ptc_case *subject, ptc_error *e
 
 static ptc_status begin_file(tracer *work, ptc_file_writer *file, ptc_error *error) {
     work->received = ptc_allocate(PTC_MAX_HOP_RECORDS, sizeof *work->received);
-    if (!work->received) {
+    work->lanes = ptc_allocate(PTC_MAX_HOP_RECORDS, sizeof *work->lanes);
+    if (!work->received || !work->lanes) {
         return PTC_FAIL_MEMORY(error);
     }
     ptc_watchdog_expect(NULL);
     PTC_TRY(ptc_file_create(work->session->options->trace_path, file, error));
     work->stream = file->stream;
     work->origin_s = MPI_Wtime();
-    write_names(work);
+    write_node_names(work);
     return PTC_OK;
 }
 
@@ -192,6 +221,7 @@ ptc_status ptc_trace_run(ptc_session *session, const ptc_plan *plan, ptc_error *
     status = ptc_session_agree(session, status, error);
     ptc_file_discard(&file);
     free(work.received);
+    free(work.lanes);
     ptc_runtime_destroy(work.runtime);
     return status;
 }

@@ -20,6 +20,4 @@ add_executable(ptcube_command main.c)
 set_target_properties(ptcube_command PROPERTIES OUTPUT_NAME ptcube)
 target_include_directories(ptcube_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(ptcube_command PRIVATE ptc_cli)
-# ptcube calls no MPI function, so it need not load the MPI library.
-target_link_options(ptcube_command PRIVATE LINKER:--as-needed)
 install(TARGETS ptcube_command)

@@ -7,6 +7,7 @@ source "$(dirname "$0")/bench.sh"
 launch 7 ptcube-bench exchange,pingpong,reduce --machine torus:6x1 --guest cube:2 -m 100 -i 9 -x 1 \
     --round-trips 2 --timeout 60 --samples samples.csv --trace trace.json --format json >run.json
 expect_json run.json '.format_version == 1 and .ranks == 7 and .complete and .simulated == false'
+expect_json run.json '.embedding == "tuned" and .settings.tuning.seed == 1'
 expect_json run.json '.oversubscribed == any(.notes[]; test("scheduler"))'
 expect_json run.json '.environment | (.mpi | length > 0) and (.bindings | length == 7) and
     ([.hosts[].ranks] | add == 7) and has("build")'
@@ -30,7 +31,10 @@ expect_json run.json ".results[] | select(.operation == \"reduce\" and .variant 
 hops=$(jq '2 * (.measures.link_load | add)' run.json)
 expect_json trace.json "[.traceEvents[] | select(.cat == \"exchange\")] | length == $hops"
 expect_json trace.json 'all(.traceEvents[] | select(.ph == "X");
-    .dur >= 0 and ((.pid - .tid + 6) % 6 | . == 1 or . == 5))'
+    .dur >= 0 and ((.pid - .args.to + 6) % 6 | . == 1 or . == 5))'
+# shellcheck disable=SC2016 # the variable is jq's
+expect_json trace.json '[.traceEvents[] | select(.ph == "X")] | group_by([.pid, .tid]) |
+    all(.[]; . as $hops | all(range(1; length); $hops[. - 1].ts + $hops[. - 1].dur <= $hops[.].ts))'
 
 ptcube report run.json --output page.html
 grep -q 'fitted from ping-pongs' page.html || fail "the report does not show the fit"
