@@ -181,13 +181,13 @@ void ptc_bench_options_begin(ptc_bench_options *options,
                                    .fit = PTC_AUTOMATIC};
     ptc_reduction_parse("sum", &options->reduction, NULL);
     const ptc_option_group all[PTC_BENCH_OPTION_GROUPS] = {
-        ptc_embedding_options(&options->request),
+        [PTC_BENCH_NETWORK_GROUP] = ptc_embedding_options(&options->request),
         [PTC_BENCH_CASE_GROUP] = {"What to time:", case_options, take_case, options},
         {"How to time it:", timing_options, take_timing, options},
         [PTC_BENCH_RUNTIME_GROUP] = {"The runtime:", runtime_options, take_runtime, options},
         {"The ranks:", rank_options, take_ranks, options},
-        ptc_output_options(&options->output),
-        {"Other files:", file_options, take_file, options},
+        [PTC_BENCH_OUTPUT_GROUP] = ptc_output_options(&options->output),
+        [PTC_BENCH_FILE_GROUP] = {"Other files:", file_options, take_file, options},
         ptc_tuning_options(&options->tuning),
         ptc_link_options(&options->tuning.figures)};
     memcpy(groups, all, sizeof all);

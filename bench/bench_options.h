@@ -10,8 +10,15 @@
 #define PTC_BENCH_NAME "ptcube-bench"
 
 enum { PTC_AUTOMATIC = -1, PTC_MAX_ITERATIONS = 1000000 };
-/* `ptcube predict` borrows two of the groups. */
-enum { PTC_BENCH_CASE_GROUP = 1, PTC_BENCH_RUNTIME_GROUP = 3, PTC_BENCH_OPTION_GROUPS = 9 };
+/* `ptcube predict` borrows some of the groups, and `ptcube sweep` replaces some. */
+enum {
+    PTC_BENCH_NETWORK_GROUP = 0,
+    PTC_BENCH_CASE_GROUP = 1,
+    PTC_BENCH_RUNTIME_GROUP = 3,
+    PTC_BENCH_OUTPUT_GROUP = 5,
+    PTC_BENCH_FILE_GROUP = 6,
+    PTC_BENCH_OPTION_GROUPS = 9
+};
 
 typedef struct ptc_bench_options {
     ptc_embedding_request request; /* points to `tuning` */

@@ -72,8 +72,7 @@ static ptc_status append(planner *work, const ptc_case *subject) {
     return PTC_OK;
 }
 
-/* Takes the first name off a comma-separated list, which becomes NULL after its last. */
-static void next_name(const char **list, char name[PTC_LABEL_CAPACITY]) {
+void ptc_list_next_name(const char **list, char name[PTC_LABEL_CAPACITY]) {
     size_t length = strcspn(*list, ",");
     snprintf(name, PTC_LABEL_CAPACITY, "%.*s", (int)length, *list);
     *list = (*list)[length] ? *list + length + 1 : NULL;
@@ -82,7 +81,7 @@ static void next_name(const char **list, char name[PTC_LABEL_CAPACITY]) {
 static bool is_listed(const char *list, const char *wanted) {
     while (list) {
         char name[PTC_LABEL_CAPACITY];
-        next_name(&list, name);
+        ptc_list_next_name(&list, name);
         if (ptc_is_spelling_of(name, wanted)) {
             return true;
         }
@@ -109,7 +108,7 @@ static picks pick(const ptc_algorithm *(*row_at)(int32_t index), const ptc_bench
     return picked;
 }
 
-static bool has_algorithm(const ptc_benchmark *benchmark, const char *list) {
+bool ptc_benchmark_has_algorithm(const ptc_benchmark *benchmark, const char *list) {
     return pick(ptc_algorithm_at, benchmark, list).count > 0 ||
            pick(ptc_tree_algorithm_at, benchmark, list).count > 0;
 }
@@ -118,12 +117,12 @@ static bool has_algorithm(const ptc_benchmark *benchmark, const char *list) {
 static ptc_status check_algorithm_names(const ptc_bench_options *options, ptc_error *error) {
     for (const char *list = options->algorithms; list;) {
         char name[PTC_LABEL_CAPACITY];
-        next_name(&list, name);
+        ptc_list_next_name(&list, name);
         bool known = ptc_is_spelling_of(name, "all");
         const ptc_benchmark *collective = NULL;
         for (size_t i = 0; i < options->benchmark_count; i++) {
             const ptc_benchmark *benchmark = options->benchmarks[i];
-            known |= has_algorithm(benchmark, name);
+            known |= ptc_benchmark_has_algorithm(benchmark, name);
             collective = ptc_benchmark_is_collective(benchmark) ? benchmark : collective;
         }
         const ptc_algorithm *none;
@@ -139,7 +138,8 @@ static ptc_status check_algorithm_names(const ptc_bench_options *options, ptc_er
 /* Never puts the default in the place of a named algorithm without saying so. */
 static ptc_status check_algorithm_given(planner *work, const ptc_benchmark *benchmark) {
     const char *list = work->options->algorithms;
-    if (!list || !ptc_benchmark_is_collective(benchmark) || has_algorithm(benchmark, list)) {
+    if (!list || !ptc_benchmark_is_collective(benchmark) ||
+        ptc_benchmark_has_algorithm(benchmark, list)) {
         return PTC_OK;
     }
     const ptc_algorithm *none;

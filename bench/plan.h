@@ -38,6 +38,11 @@ void ptc_plan_choose_ends(ptc_plan *plan, const ptc_embedding *embedding);
 ptc_status ptc_plan_check_memory(const ptc_plan *plan, const ptc_network *guest, double host_share,
                                  ptc_error *error);
 
+/* Takes the first name off a comma-separated list, which becomes NULL after its last. */
+void ptc_list_next_name(const char **list, char name[PTC_LABEL_CAPACITY]);
+/* Whether a list such as that of --algorithm names one of the operation's, or says "all". */
+bool ptc_benchmark_has_algorithm(const ptc_benchmark *benchmark, const char *list);
+
 /* As the algorithms and the cost model see a case. */
 ptc_problem ptc_case_problem(const ptc_case *subject, const ptc_network *guest);
 

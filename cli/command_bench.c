@@ -1,7 +1,9 @@
 /* ptcube bench: checks the input, then starts ptcube-bench on the right number of ranks. Refusing
  * here spares the user a start of MPI, and the launcher's own report of the failure. */
-#include "command.h"
+#include "command_bench.h"
+
 #include "failure.h"
+#include "forwarder.h"
 #include "keys_file.h"
 #include "launcher.h"
 #include "messages.h"
@@ -18,26 +20,9 @@ typedef struct request {
     ptc_bench_options options;
     ptc_launcher launcher;
     bool simulate;
+    bool preview;               /* see ptc_bench_preview */
     ptc_command_line arguments; /* for ptcube-bench */
 } request;
-
-/* Stands between the parser and one of the benchmark's groups, to copy what passes. */
-typedef struct forwarder {
-    ptc_option_group group;
-    ptc_command_line *arguments;
-} forwarder;
-
-static ptc_status forward(void *settings, int key, const char *value, ptc_error *error) {
-    const forwarder *to = settings;
-    const struct argp_option *option = to->group.options;
-    while (option->key != key) {
-        option++;
-    }
-    /* As one word, so that the launcher cannot take the value for an option of its own. */
-    ptc_command_line_add(to->arguments, "--%s%s%s", option->name, value ? "=" : "",
-                         value ? value : "");
-    return to->group.take(to->group.settings, key, value, error);
-}
 
 static ptc_status take_simulate(void *simulate, int key, const char *value, ptc_error *error) {
     (void)key, (void)value, (void)error;
@@ -45,22 +30,23 @@ static ptc_status take_simulate(void *simulate, int key, const char *value, ptc_
     return PTC_OK;
 }
 
-static ptc_status parse(request *asked, int argc, char **argv, ptc_operands *operands,
-                        ptc_error *error) {
-    static const struct argp_option simulate_options[] = {
+ptc_option_group ptc_simulate_option(bool *simulate) {
+    static const struct argp_option options[] = {
         {"simulate", PTC_FIRST_LONG_KEY, NULL, 0,
          "Run under SimGrid, on links of the given --latency and --bandwidth", 0},
         {0}};
+    return (ptc_option_group){"Simulation:", options, take_simulate, simulate};
+}
+
+static ptc_status parse(request *asked, int argc, char **argv, ptc_operands *operands,
+                        ptc_error *error) {
     ptc_option_group groups[PTC_BENCH_OPTION_GROUPS + 2];
-    forwarder forwarders[PTC_BENCH_OPTION_GROUPS];
+    ptc_forwarder forwarders[PTC_BENCH_OPTION_GROUPS];
     ptc_bench_options_begin(&asked->options, groups);
     for (size_t i = 0; i < PTC_BENCH_OPTION_GROUPS; i++) {
-        forwarders[i] = (forwarder){groups[i], &asked->arguments};
-        groups[i].take = forward;
-        groups[i].settings = &forwarders[i];
+        ptc_forwarder_insert(&forwarders[i], &groups[i], &asked->arguments);
     }
-    groups[PTC_BENCH_OPTION_GROUPS] =
-        (ptc_option_group){"Simulation:", simulate_options, take_simulate, &asked->simulate};
+    groups[PTC_BENCH_OPTION_GROUPS] = ptc_simulate_option(&asked->simulate);
     groups[PTC_BENCH_OPTION_GROUPS + 1] = ptc_launcher_options(&asked->launcher);
     const ptc_usage usage = ptc_bench_usage(NAME);
     return ptc_options_parse(&usage, groups, PTC_LENGTH(groups), argc, argv, operands, error);
@@ -99,7 +85,7 @@ static ptc_status check_input(const request *asked, const ptc_network *guest, pt
     const ptc_bench_options *options = &asked->options;
     int64_t key_count = 0;
     if (is_local(asked)) {
-        PTC_TRY(ptc_bench_options_check_files(options, error));
+        PTC_TRY(asked->preview ? PTC_OK : ptc_bench_options_check_files(options, error));
         PTC_TRY(count_keys(options, &key_count, error));
     }
     PTC_TRY(ptc_plan_create(options, guest, key_count, plan, error));
@@ -148,7 +134,9 @@ static ptc_status check_and_start(const request *asked, const ptc_network *machi
     ptc_status status = check_input(asked, guest, &plan, error);
     const bool has_direct = plan.variants & PTC_ONLY(PTC_VARIANT_DIRECT);
     ptc_plan_release(&plan);
-    PTC_TRY(status);
+    if (status != PTC_OK || (asked->preview && !asked->launcher.dry_run)) {
+        return status;
+    }
     return asked->simulate ? simulate(asked, machine, has_direct ? guest : NULL, error)
                            : launch(asked, machine->node_count, error);
 }
@@ -171,13 +159,21 @@ static ptc_status bench(request *asked, int argc, char **argv, ptc_error *error)
     return status;
 }
 
-static int run(int argc, char **argv) {
-    request asked = {0};
-    ptc_error error;
-    ptc_status status = bench(&asked, argc, argv, &error);
+static ptc_status serve(bool preview, int argc, char **argv, ptc_error *error) {
+    request asked = {.preview = preview};
+    ptc_status status = bench(&asked, argc, argv, error);
     ptc_launcher_release(&asked.launcher);
     ptc_command_line_release(&asked.arguments);
-    return ptc_conclude(NAME, status, &error);
+    return status;
+}
+
+ptc_status ptc_bench_preview(int argc, char **argv, ptc_error *error) {
+    return serve(true, argc, argv, error);
+}
+
+static int run(int argc, char **argv) {
+    ptc_error error;
+    return ptc_conclude(NAME, serve(false, argc, argv, &error), &error);
 }
 
 const ptc_command ptc_command_bench = {"bench", "Run, check and time operations on a machine", run};

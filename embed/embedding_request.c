@@ -86,16 +86,6 @@ ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_netw
     return PTC_OK;
 }
 
-static const ptc_method *choose_method(const char *name, const ptc_network *machine,
-                                       const ptc_network *guest) {
-    if (name) {
-        return ptc_method_find(name);
-    }
-    return ptc_method_applies(&ptc_paper_method, machine, guest, NULL) == PTC_OK
-               ? &ptc_paper_method
-               : &ptc_tuned_method;
-}
-
 static ptc_status apply_method(const ptc_method *method, const ptc_tuning *tuning,
                                ptc_embedding *embedding, ptc_error *error) {
     PTC_TRY(ptc_method_place(method, embedding->machine, embedding->guest, embedding->placement,
@@ -113,7 +103,8 @@ ptc_status ptc_embedding_build(const ptc_embedding_request *request, ptc_embeddi
     ptc_network *machine = NULL;
     ptc_network *guest = NULL;
     PTC_TRY(create_networks(request, &machine, &guest, error));
-    const ptc_method *method = choose_method(request->embedding, machine, guest);
+    const ptc_method *method = request->embedding ? ptc_method_find(request->embedding)
+                                                  : ptc_method_default(machine, guest);
     PTC_TRY(ptc_embedding_create(method->name, machine, guest, embedding, error));
     ptc_status status = apply_method(method, request->tuning, *embedding, error);
     if (status != PTC_OK) {

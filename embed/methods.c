@@ -55,3 +55,9 @@ ptc_status ptc_method_applies(const ptc_method *method, const ptc_network *machi
     free(placement);
     return status;
 }
+
+const ptc_method *ptc_method_default(const ptc_network *machine, const ptc_network *guest) {
+    return ptc_method_applies(&ptc_paper_method, machine, guest, NULL) == PTC_OK
+               ? &ptc_paper_method
+               : &ptc_tuned_method;
+}

@@ -23,6 +23,9 @@ extern const ptc_method ptc_paper_method, ptc_standard_method, ptc_xor_method, p
 /* Ignores letter case and spaces. NULL if there is none. */
 const ptc_method *ptc_method_find(const char *name);
 
+/* paper where it applies, else tuned. */
+const ptc_method *ptc_method_default(const ptc_network *machine, const ptc_network *guest);
+
 /* PTC_OK if the method can embed this guest in this machine, faults included. Otherwise
  * PTC_ERR_INPUT, and the message says why not. It runs no search. */
 ptc_status ptc_method_applies(const ptc_method *method, const ptc_network *machine,
