@@ -13,10 +13,11 @@ enum {
     STEPS_AN_EDGE = 150000,
     MOST_EDGES_A_VERTEX = 8,           /* a denser guest has little to gain from its placement */
     STEPS_A_WEIGHTED_VERTEX = 2000000, /* few edges may carry nearly all the weight */
-    STEPS_A_LINK = 1000,               /* each trial walks the whole machine */
-    EFFORT_WHEN_ASKED = 3              /* every run pays for `time`, so it gets less */
+    STEPS_A_LINK = 1000                /* each trial walks the whole machine */
 };
+/* Every run pays for `time`, the default objective, so it gets less than the others. */
 static const int64_t MOST_STEPS_UNASKED = 1500000000;
+static const int64_t MOST_EXTRA_STEPS = 2000000000;
 static const int64_t MOST_STEPS_WHEN_ASKED = 12000000000;
 enum { MAX_FINALISTS = 3 };
 static const double FINALIST_MARGIN = 1.1;
@@ -58,7 +59,7 @@ static int64_t find_effort(const ptc_network *machine, const ptc_network *guest,
     steps += (int64_t)STEPS_A_LINK * machine->link_count;
     return tuning->objective == PTC_OBJECTIVE_TIME
                ? smaller(steps, MOST_STEPS_UNASKED)
-               : smaller(EFFORT_WHEN_ASKED * steps, MOST_STEPS_WHEN_ASKED);
+               : smaller(steps + smaller(2 * steps, MOST_EXTRA_STEPS), MOST_STEPS_WHEN_ASKED);
 }
 
 static double score(const contest *state, const ptc_measures *measures) {
