@@ -197,7 +197,9 @@ ptc_usage ptc_bench_usage(const char *program) {
     return (ptc_usage){
         .name = program,
         .operands = "OPERATION[,OPERATION...]",
-        .doc = "Run, check and time operations on the emulated machine, one MPI rank a node.\v"
+        .doc = "Run, check and time operations on the emulated machine, one MPI rank a node. "
+               "'ptcube bench' starts the ranks; under your own mpirun, use ptcube-bench, which "
+               "has no options for simulating or for starting ranks.\v"
                "Operations: exchange, pingpong, barrier, bcast, reduce, allreduce, scan, gather, "
                "scatter, allgather, reduce-scatter, alltoall, sort, or all.",
         .min_operands = 1,

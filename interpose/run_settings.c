@@ -184,10 +184,11 @@ static ptc_status export_option(void *options, int key, const char *value, ptc_e
 
 void ptc_run_options(ptc_option_group groups[PTC_RUN_OPTION_GROUPS]) {
     ptc_run_settings unused = {0};
-    bind_groups(&unused, groups);
+    ptc_option_group bound[PTC_RUN_OPTION_GROUPS];
+    bind_groups(&unused, bound);
     for (int i = 0; i < PTC_RUN_OPTION_GROUPS; i++) {
-        groups[i].take = export_option;
-        groups[i].settings = (void *)groups[i].options;
+        groups[i] = (ptc_option_group){bound[i].title, bound[i].options, export_option,
+                                       (void *)bound[i].options};
     }
 }
 

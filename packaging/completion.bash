@@ -49,6 +49,9 @@ _ptcube() {
         previous=${COMP_WORDS[COMP_CWORD - 1]} current=
     fi
     help=$(_ptcube_help "$program" ${command:+"$command"})
+    if [[ $1 == *-bench ]]; then
+        help=$(sed -E '/^ (Simulation|Starting the ranks):$/,/^$/d' <<<"$help")
+    fi
     if [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         words= # another program's command line
     elif [[ $current == -* ]]; then

@@ -30,6 +30,9 @@ offers "routed direct" ptcube run --variant ""
 offers "routed,relay" ptcube-bench pingpong --variants routed,re
 offers "bcast,reduce bcast,reduce-scatter" ptcube bench bcast,red
 offers "allreduce allgather alltoall all" ptcube-bench --fit al
+offers "--sizes --simulate" ptcube bench --si
+offers --sizes ptcube-bench --si
+offers --help ptcube-bench --h
 offers "" ptcube embed --save ""
 offers "" ptcube report ""
 offers "" ptcube nonsense --
