@@ -11,7 +11,7 @@ static const char *const operation_names[PTC_OPERATION_COUNT] = {
     "barrier", "bcast",   "reduce",    "allreduce",      "scan",     "exscan",
     "gather",  "scatter", "allgather", "reduce-scatter", "alltoall", "sort"};
 
-/* Of two that cost the same, the first is chosen. */
+/* An operation's simplest algorithm comes first. */
 static const ptc_algorithm *const table[] = {&ptc_barrier_dimension_exchange,
                                              &ptc_bcast_binomial,
                                              &ptc_bcast_scatter_allgather,
@@ -99,9 +99,13 @@ ptc_status ptc_algorithm_find(ptc_operation operation, const char *name,
 /* The processor time of one hop of a short message. */
 static const double CROWDED_MESSAGE_US = 1;
 
-/* Combining is taken to be as fast as a link. On a crowded host little overlaps. */
+/* A later algorithm of the table has more steps and buffers, whose cost no function counts. It must
+ * come in under this share of an earlier one. */
+static const double CLEAR_WIN = 0.8;
+
+/* Combining is taken to be twice as fast as a link. On a crowded host little overlaps. */
 static double merit_us(const ptc_cost *cost, const ptc_cost_terms *terms) {
-    double bytes = cost->combined_bytes + (terms->crowded ? cost->bytes * terms->hops : 0);
+    double bytes = cost->combined_bytes / 2 + (terms->crowded ? cost->bytes * terms->hops : 0);
     return cost->time_us + bytes / terms->figures.bandwidth_bytes_us +
            (terms->crowded ? cost->messages * terms->hops * CROWDED_MESSAGE_US : 0);
 }
@@ -115,7 +119,7 @@ const ptc_algorithm *ptc_algorithm_choose(const ptc_problem *problem, const ptc_
             continue;
         }
         ptc_cost cost = table[i]->cost(problem, terms);
-        if (!best || merit_us(&cost, terms) < best_us) {
+        if (!best || merit_us(&cost, terms) < CLEAR_WIN * best_us) {
             best = table[i];
             best_us = merit_us(&cost, terms);
         }

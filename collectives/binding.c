@@ -25,10 +25,8 @@ static ptc_status bind_op(ptc_binding *binding, ptc_runtime *runtime, const ptc_
     PTC_TRY(ptc_type_describe(runtime, call->recv.type, &combiner->layout));
     combiner->op = call->op;
     combiner->type = call->recv.type;
-    int commutative = true;
-    if (call->op != MPI_SUM) {
-        MPI_Op_commutative(call->op, &commutative);
-    }
+    int commutative;
+    MPI_Op_commutative(call->op, &commutative);
     binding->problem.commutative = commutative;
     binding->problem.item_bytes = combiner->layout.size > 0 ? combiner->layout.size : 1;
     return PTC_OK;
@@ -187,6 +185,7 @@ ptc_status ptc_binding_describe(ptc_binding *binding, ptc_runtime *runtime, cons
     problem->forwards_only = call->forwards_only;
     ptc_staging_clear(&binding->input);
     ptc_staging_clear(&binding->output);
+    binding->combiner.op = MPI_OP_NULL;
     binding->combiner.layout.predefined = true;
     binding->reads_output = false;
     binding->writes_output = true;
@@ -209,6 +208,17 @@ ptc_status ptc_binding_describe(ptc_binding *binding, ptc_runtime *runtime, cons
     default:
         return bind_reduction(binding, runtime, call);
     }
+}
+
+static bool is_lasting(const ptc_staging *side) {
+    return !side->copied && (side->block_count == 0 || side->blocks[0].predefined);
+}
+
+bool ptc_binding_is_lasting(const ptc_binding *binding) {
+    MPI_Op op = binding->combiner.op;
+    return !binding->problem.varying && is_lasting(&binding->input) &&
+           is_lasting(&binding->output) &&
+           (op == MPI_OP_NULL || op == MPI_SUM || op == MPI_MAX || op == MPI_MIN);
 }
 
 ptc_status ptc_binding_open(ptc_binding *binding, ptc_runtime *runtime, bool types_stay) {

@@ -18,6 +18,9 @@ typedef struct ptc_binding {
  * no buffer and holds nothing. */
 ptc_status ptc_binding_describe(ptc_binding *binding, ptc_runtime *runtime, const ptc_call *call);
 
+/* Whether it copies nothing, and rests on no type or op whose handle may come to mean another. */
+bool ptc_binding_is_lasting(const ptc_binding *binding);
+
 /* Makes input.packed and output.packed usable. Close it even if this fails. */
 ptc_status ptc_binding_open(ptc_binding *binding, ptc_runtime *runtime, bool types_stay);
 /* Delivers the output if `status` is good. Returns the first failure. */

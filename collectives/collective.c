@@ -16,6 +16,7 @@ static ptc_status describe(ptc_group *group, const ptc_call *call, ptc_run **tak
     }
     run->runtime = commons->runtime;
     run->group = group;
+    run->repeatable = false;
     run->binding.problem.size = group->size;
     run->binding.problem.member = group->member;
     run->binding.problem.petersen = group->petersen;
@@ -47,8 +48,8 @@ static ptc_status choose(const ptc_run *run, const ptc_algorithm *asked,
     return PTC_OK;
 }
 
-static bool serves(const ptc_program *program, const ptc_problem *problem,
-                   const ptc_algorithm *asked) {
+static inline bool serves(const ptc_program *program, const ptc_problem *problem,
+                          const ptc_algorithm *asked) {
     const ptc_problem *built = &program->problem;
     return built->operation == problem->operation && built->bytes == problem->bytes &&
            built->root == problem->root && built->item_bytes == problem->item_bytes &&
@@ -94,21 +95,42 @@ static ptc_status build(ptc_run *run, const ptc_algorithm *asked) {
     return PTC_OK;
 }
 
-static ptc_status prepare(ptc_run *run, const ptc_call *call, ptc_request **request) {
-    PTC_TRY(ptc_binding_open(&run->binding, run->runtime, call->types_stay || !request));
-    run->memory.input = run->binding.input.packed;
-    run->memory.output = run->binding.output.packed;
+static ptc_status prepare(ptc_run *run, const ptc_call *call, bool blocks) {
+    ptc_binding *binding = &run->binding;
+    PTC_TRY(ptc_binding_open(binding, run->runtime, call->types_stay || blocks));
+    run->memory.input = binding->input.packed;
+    run->memory.output = binding->output.packed;
     const ptc_algorithm *asked = asked_for(run->group, call);
-    run->program = find_cached(run->group, &run->binding.problem, asked);
+    run->program = find_cached(run->group, &binding->problem, asked);
     if (!run->program) {
         PTC_TRY(build(run, asked));
     }
-    run->request = NULL;
-    if (request) {
-        PTC_TRY(ptc_request_create(run->runtime, request));
-        run->request = *request;
-    }
+    run->call = *call;
+    run->repeatable = run->program != &run->own_program && ptc_binding_is_lasting(binding);
     return PTC_OK;
+}
+
+static bool is_same_buffer(const ptc_buffer *one, const ptc_buffer *other) {
+    return one->base == other->base && one->count == other->count && one->type == other->type;
+}
+
+/* An iterative code makes the same call again and again. Checking a short one afresh would take a
+ * third as long as its message. */
+static ptc_run *take_repeat(ptc_group *group, const ptc_call *call) {
+    ptc_run *run = group->commons->idle_runs;
+    if (!run || !run->repeatable || run->group != group) {
+        return NULL;
+    }
+    const ptc_call *last = &run->call;
+    if (call->operation != last->operation || call->varying || call->root != last->root ||
+        call->op != last->op || call->plan != last->plan ||
+        call->forwards_only != last->forwards_only || !is_same_buffer(&call->send, &last->send) ||
+        !is_same_buffer(&call->recv, &last->recv) ||
+        !serves(run->program, &run->binding.problem, asked_for(group, call))) {
+        return NULL;
+    }
+    group->commons->idle_runs = run->next_idle;
+    return run;
 }
 
 ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_request **request) {
@@ -118,14 +140,21 @@ ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_requ
     if (!group) {
         return PTC_ERR_INPUT;
     }
-    ptc_run *run;
-    PTC_TRY(describe(group, call, &run));
-    ptc_status status = prepare(run, call, request);
+    ptc_status status = PTC_OK;
+    ptc_run *run = take_repeat(group, call);
+    if (!run) {
+        PTC_TRY(describe(group, call, &run));
+        status = prepare(run, call, !request);
+    }
+    if (status == PTC_OK && request) {
+        status = ptc_request_create(run->runtime, request);
+    }
     if (status != PTC_OK) {
         ptc_binding_close(&run->binding, run->runtime, status);
         ptc_run_retire(run, group->commons);
         return status;
     }
+    run->request = request ? *request : NULL;
     run->report = call->report;
     run->number = (int32_t)(group->calls++ % PTC_CALL_NUMBERS);
     group->last_algorithm = run->program->report.algorithm;

@@ -47,6 +47,9 @@ static ptc_status reduce_unpacked(ptc_combiner *combiner, ptc_runtime *runtime, 
 ptc_status ptc_combiner_apply(ptc_combiner *combiner, ptc_runtime *runtime, const char *from,
                               char *to, int64_t bytes) {
     const ptc_type_layout *layout = &combiner->layout;
+    if (layout->dense && bytes <= PTC_MAX_CHUNK_BYTES) {
+        return reduce(combiner, runtime, from, to, bytes / layout->size);
+    }
     /* Some MPI libraries count a reduction's bytes in an int. */
     int64_t batch = layout->dense        ? PTC_MAX_CHUNK_BYTES / layout->size + 1
                     : layout->extent > 0 ? BATCH_BYTES / layout->extent + 1

@@ -1,6 +1,6 @@
-/* Runs schedules. It never waits: it goes as far as the messages allow, and is called again by a
- * blocking call's loop or by the completion of a message. A step that fails does not stop the rest,
- * on which other members depend. */
+/* Runs schedules. It goes as far as the messages allow, and is called again by the completion of a
+ * message or by a blocking call's loop. A step that fails does not stop the rest, on which other
+ * members depend. */
 #include "group.h"
 
 #include "emulator.h"
@@ -61,6 +61,8 @@ static bool begin_stage(ptc_run *run) {
         slots_of(run)[i].state = PTC_SLOT_UNSTARTED;
     }
     run->settled = 0;
+    run->open_messages = 0;
+    run->waits_in_place = !run->request && schedule->last_lane == 0;
     return true;
 }
 
@@ -83,46 +85,59 @@ static void start_message(ptc_run *run, const ptc_step *step, ptc_slot *slot) {
     note(run, status);
     if (status == PTC_OK) {
         slot->state = PTC_SLOT_PENDING;
+        run->open_messages++;
     }
 }
 
-static void record(ptc_run *run, ptc_slot *slot, ptc_status status, const ptc_receipt *receipt) {
-    const ptc_step *step = &run->program->schedule.steps[slot - slots_of(run)];
-    slot->state = PTC_SLOT_DONE;
-    if (step->kind == PTC_STEP_RECV && run->status == PTC_OK &&
-        (status == PTC_ERR_TRUNCATED || (status == PTC_OK && receipt->bytes < step->bytes))) {
-        status = PTC_FAIL(
-            ptc_runtime_error_slot(run->runtime), status == PTC_OK ? PTC_ERR_INPUT : status,
-            "the members' counts differ in this %s: member %d sent %s than the %lld "
-            "bytes that member %d expects",
-            ptc_operation_name(run->binding.problem.operation), step->peer,
-            status == PTC_OK ? "less" : "more", (long long)step->bytes, run->group->member);
+static ptc_status differing_counts(ptc_run *run, const ptc_step *step, ptc_status status) {
+    return PTC_FAIL(ptc_runtime_error_slot(run->runtime), status == PTC_OK ? PTC_ERR_INPUT : status,
+                    "the members' counts differ in this %s: member %d sent %s than the %lld bytes "
+                    "that member %d expects",
+                    ptc_operation_name(run->binding.problem.operation), step->peer,
+                    status == PTC_OK ? "less" : "more", (long long)step->bytes, run->group->member);
+}
+
+static inline void record(ptc_run *run, int32_t index, ptc_status status,
+                          const ptc_receipt *receipt) {
+    const ptc_step *step = &run->program->schedule.steps[index];
+    slots_of(run)[index].state = PTC_SLOT_DONE;
+    run->open_messages--;
+    bool is_short = status == PTC_OK && step->kind == PTC_STEP_RECV && receipt->bytes < step->bytes;
+    if (run->status == PTC_OK) {
+        run->status =
+            is_short || status == PTC_ERR_TRUNCATED ? differing_counts(run, step, status) : status;
     }
-    note(run, status);
 }
 
 static void message_completed(void *context, ptc_status status, const ptc_receipt *receipt) {
     ptc_slot *slot = context;
     ptc_run *run = slot->run;
-    record(run, slot, status, receipt);
+    record(run, (int32_t)(slot - slots_of(run)), status, receipt);
     if (advance(run)) {
         finish(run);
     }
 }
 
-static bool is_complete(ptc_run *run, int32_t step) {
+static void collect(ptc_run *run, int32_t step) {
     ptc_slot *slot = &slots_of(run)[step];
-    if (slot->state == PTC_SLOT_PENDING && ptc_request_done(slot->request)) {
+    if (run->waits_in_place || ptc_request_done(slot->request)) {
         ptc_receipt receipt;
-        ptc_status status = ptc_request_result(slot->request, &receipt);
-        ptc_request_release(run->runtime, slot->request);
-        record(run, slot, status, &receipt);
-    } else if (slot->state == PTC_SLOT_PENDING && run->request) {
+        ptc_status status = ptc_wait(run->runtime, &slot->request, &receipt);
+        if (!slot->request) { /* or else the runtime has failed */
+            record(run, step, status, &receipt);
+        }
+    } else if (run->request) {
         slot->state = PTC_SLOT_WATCHED;
         slot->run = run;
         ptc_request_then(run->runtime, slot->request, message_completed, slot);
     }
-    return slot->state == PTC_SLOT_DONE;
+}
+
+static inline bool is_complete(ptc_run *run, int32_t step) {
+    if (slots_of(run)[step].state == PTC_SLOT_PENDING) {
+        collect(run, step);
+    }
+    return slots_of(run)[step].state == PTC_SLOT_DONE;
 }
 
 static void compute(ptc_run *run, const ptc_step *step) {
@@ -169,10 +184,10 @@ static bool advance_stage(ptc_run *run) {
         run->lane_next[lane] = advance_lane(run, run->lane_next[lane], end);
         ended &= run->lane_next[lane] == end;
     }
-    while (ended && run->settled < schedule->step_count && is_complete(run, run->settled)) {
+    while (ended && run->open_messages > 0 && is_complete(run, run->settled)) {
         run->settled++;
     }
-    return run->settled == schedule->step_count;
+    return ended && run->open_messages == 0;
 }
 
 /* True once the call is over. */

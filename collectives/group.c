@@ -128,6 +128,9 @@ void ptc_group_destroy(ptc_group *group) {
     for (int i = 0; i < PTC_CACHED_PROGRAMS; i++) {
         ptc_schedule_release(&group->programs[i].schedule);
     }
+    for (ptc_run *run = group->commons->idle_runs; run; run = run->next_idle) {
+        run->repeatable = false; /* another group may get this one's address */
+    }
     if (group->commons->whole == group) {
         group->commons->whole = NULL;
     }

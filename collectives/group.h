@@ -61,13 +61,17 @@ struct ptc_run {
     ptc_runtime *runtime;
     ptc_group *group;
     ptc_binding binding;
+    ptc_call call;        /* as last bound, if it is `repeatable` */
+    bool repeatable;      /* the same call on the same group can use the binding as it stands */
     ptc_program *program; /* one of the group's, or `own_program` */
     ptc_program own_program;
     ptc_memory memory;
     ptc_store slots;
     int32_t lane_next[PTC_MAX_LANES];
     int32_t settled; /* the steps before this are complete */
-    int32_t number;  /* among the group's calls */
+    int32_t open_messages;
+    bool waits_in_place; /* it blocks, and has no other lane to attend to */
+    int32_t number;      /* among the group's calls */
     ptc_status status;
     ptc_request *request; /* NULL in a blocking call */
     ptc_call_report *report;

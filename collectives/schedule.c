@@ -4,10 +4,7 @@
 
 enum { SCRATCH_ALIGNMENT = 64 };
 
-bool ptc_store_grow(ptc_store *store, int64_t bytes) {
-    if (bytes <= store->capacity) {
-        return true;
-    }
+bool ptc_store_resize(ptc_store *store, int64_t bytes) {
     char *data = realloc(store->data, (size_t)bytes);
     if (!data) {
         return false;

@@ -65,7 +65,10 @@ typedef struct ptc_store {
 } ptc_store;
 
 /* Keeps the contents. False if memory runs out. */
-bool ptc_store_grow(ptc_store *store, int64_t bytes);
+bool ptc_store_resize(ptc_store *store, int64_t bytes);
+static inline bool ptc_store_grow(ptc_store *store, int64_t bytes) {
+    return bytes <= store->capacity || ptc_store_resize(store, bytes);
+}
 void ptc_store_release(ptc_store *store);
 
 /* The memory of one running call. */

@@ -48,8 +48,9 @@ void ptc_recursive_doubling(ptc_schedule *schedule, const ptc_shape *shape, ptc_
 
 ptc_cost ptc_recursive_doubling_cost(const ptc_cost_terms *terms, const ptc_shape *shape,
                                      double bytes) {
+    /* To keep the order, one side of each swap also copies. */
     ptc_cost cost = {.combined_bytes =
-                         bytes * (shape->dimensions + shape->width - 1 + (shape->pairs > 0))};
+                         bytes * (2 * shape->dimensions + shape->width - 1 + (shape->pairs > 0))};
     ptc_cost_add_round(&cost, terms, shape->pairs, 1, bytes);
     ptc_cost_add_petersen_rounds(&cost, terms, shape, 2, bytes);
     for (int32_t dimension = 0; dimension < shape->dimensions; dimension++) {

@@ -123,6 +123,26 @@ static void calls_overlap_and_outlive_their_types(void) {
     end_runtime(runtime);
 }
 
+/* Schedules and bindings are kept, so each call differs from the one before in one thing. */
+static void repeated_calls_see_every_change(void) {
+    begin();
+    int sums[2][2], operands[2] = {member, 1};
+    for (int call = 0; call < 64; call++) {
+        int choice = call / 2 ^ call / 4; /* a Gray code, each value twice */
+        int *sum = sums[choice & 1], count = 1 + (choice >> 1 & 1), root = choice >> 2 & 1;
+        const char *algorithm = choice & 16 ? "halving-gather" : "binomial";
+        operands[0]++;
+        sum[0] = sum[1] = -1;
+        REQUIRE_OK(ptc_group_set_algorithm(group, "reduce", algorithm));
+        REQUIRE_OK(ptc_reduce(group, operands, sum, count, MPI_INT, choice & 8 ? MPI_MAX : MPI_SUM,
+                              root, NULL));
+        CU_ASSERT_STRING_EQUAL(ptc_group_last_algorithm(group), algorithm);
+        CU_ASSERT_EQUAL(sum[0], member != root ? -1 : choice & 8 ? call + 10 : 10 * call + 55);
+        CU_ASSERT_EQUAL(sum[1], member != root || count == 1 ? -1 : choice & 8 ? 1 : MEMBERS);
+    }
+    end_runtime(runtime);
+}
+
 static void refuses(ptc_status status, const char *words) {
     CU_ASSERT_EQUAL(status, PTC_ERR_INPUT);
     CU_ASSERT_PTR_NOT_NULL(strstr(ptc_runtime_error(runtime), words));
@@ -155,8 +175,11 @@ static void bad_calls_are_refused(void) {
 }
 
 int main(int argc, char **argv) {
-    const test_case cases[] = {
-        TEST_CASE(reductions), TEST_CASE(movements), TEST_CASE(sums_have_the_same_bits_everywhere),
-        TEST_CASE(calls_overlap_and_outlive_their_types), TEST_CASE(bad_calls_are_refused)};
+    const test_case cases[] = {TEST_CASE(reductions),
+                               TEST_CASE(movements),
+                               TEST_CASE(sums_have_the_same_bits_everywhere),
+                               TEST_CASE(calls_overlap_and_outlive_their_types),
+                               TEST_CASE(repeated_calls_see_every_change),
+                               TEST_CASE(bad_calls_are_refused)};
     return run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
 }
