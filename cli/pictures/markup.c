@@ -46,6 +46,17 @@ void ptc_markup_element(FILE *stream, const char *tag, const char *format, ...) 
     fprintf(stream, "</%.*s>\n", (int)strcspn(tag, " "), tag);
 }
 
+ptc_count ptc_count_text(double value) {
+    ptc_count count = {"?"};
+    char digits[24];
+    const int length = value >= 0 && value < 1e20 ? sprintf(digits, "%.0f", value) : 0;
+    for (int i = 0, used = 0; i < length; i++) {
+        used += sprintf(count.text + used, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "",
+                        digits[i]);
+    }
+    return count;
+}
+
 static ptc_status print_cell(FILE *stream, const json_t *value, int decimals, bool right,
                              ptc_error *error) {
     char *text = ptc_cell_text(value, decimals);
@@ -97,6 +108,14 @@ ptc_status ptc_markup_table(FILE *stream, const json_t *document, const ptc_tabl
     return status;
 }
 
+/* A list of objects needs a table of its own. */
+static bool is_plain(const json_t *value) {
+    if (json_is_array(value)) {
+        return json_array_size(value) > 0 && !json_is_object(json_array_get(value, 0));
+    }
+    return !json_is_null(value) && !(json_is_string(value) && json_string_length(value) == 0);
+}
+
 static ptc_status print_members(FILE *stream, const char *prefix, const json_t *object,
                                 ptc_error *error) {
     const char *key = NULL;
@@ -106,7 +125,7 @@ static ptc_status print_members(FILE *stream, const char *prefix, const json_t *
         snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "." : "", key);
         if (json_is_object(value)) {
             PTC_TRY(print_members(stream, name, value, error));
-        } else if (!json_is_null(value)) {
+        } else if (is_plain(value)) {
             fputs("<tr>", stream);
             ptc_markup_element(stream, "th", "%s", name);
             PTC_TRY(print_cell(stream, value, 3, false, error));

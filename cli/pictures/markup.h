@@ -12,6 +12,12 @@ void ptc_markup_format(FILE *stream, const char *format, ...) __attribute__((for
 void ptc_markup_element(FILE *stream, const char *tag, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* A whole number with its thousands set apart: 5,600,000. */
+typedef struct ptc_count {
+    char text[32];
+} ptc_count;
+ptc_count ptc_count_text(double value);
+
 /* An HTML table, with the columns that the table format would show. */
 ptc_status ptc_markup_table(FILE *stream, const json_t *document, const ptc_table *table,
                             ptc_error *error);

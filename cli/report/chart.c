@@ -9,9 +9,9 @@
 #include <math.h>
 #include <string.h>
 
-/* The first six are Okabe and Ito's, which colour-blind eyes tell apart. */
-static const char *const colours[] = {"#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00",
-                                      "#56b4e9", "#222222", "#7b3294", "#8c6d31", "#8a9a00",
+/* The first seven are Okabe and Ito's, which colour-blind eyes tell apart. */
+static const char *const colours[] = {"#d55e00", "#0072b2", "#009e73", "#cc79a7", "#222222",
+                                      "#56b4e9", "#e69f00", "#7b3294", "#8c6d31", "#8a9a00",
                                       "#b2182b", "#1b4f72", "#808080"};
 static const struct {
     int point_type; /* gnuplot's */
@@ -46,7 +46,7 @@ static ptc_series *find_series(ptc_chart *chart, const ptc_series *wanted) {
 
 int ptc_chart_add(ptc_chart *chart, const ptc_series *series, ptc_chart_point point) {
     if (!can_plot(point.y) || !(point.x == 0 || can_plot(point.x))) {
-        return 0;
+        return series->colour;
     }
     const ptc_series *found = find_series(chart, series);
     ptc_chart_point *points =

@@ -86,8 +86,8 @@ static ptc_status tabulate(FILE *stream, const ptc_page *page, ptc_error *error)
         const ptc_source *source = &page->sources[i];
         if (source->measures) {
             status = ptc_document_append(holder, "rows", error, "{s:o, s:O, s:O}", "file",
-                                         ptc_json_text(source->path), "of", source->document, "is",
-                                         source->measures);
+                                         ptc_json_text(ptc_source_files(source).text), "of",
+                                         source->document, "is", source->measures);
         }
     }
     const ptc_table table = {NULL, json_object_get(holder, "rows"), columns, PTC_LENGTH(columns),

@@ -41,12 +41,22 @@ static const char head[] =
     "summary{cursor:pointer;color:#0b63b6;margin:6px 0}\n"
     "</style>\n</head>\n<body>\n<h1>ptcube report</h1>\n";
 
+int ptc_page_count(const ptc_page *page, ptc_source_kind kind) {
+    int count = 0;
+    for (int i = 0; i < page->source_count; i++) {
+        count += page->sources[i].kind == kind;
+    }
+    return count;
+}
+
 static ptc_source_name plain_name(const ptc_source *source) {
+    static const char *const marks[PTC_BASES] = {"", "", ", simulated", ", predicted"};
     ptc_source_name name;
     const json_t *document = source->document;
-    snprintf(name.text, sizeof name.text, "%.40s on %.60s%s",
+    const char *failures = ptc_json_string_at(document, "failures");
+    snprintf(name.text, sizeof name.text, "%.30s on %.50s%s%.20s%s",
              ptc_json_string_at(document, "embedding"), ptc_json_string_at(document, "machine"),
-             json_is_true(json_object_get(document, "simulated")) ? ", simulated" : "");
+             *failures ? " without " : "", failures, marks[ptc_source_basis(source)]);
     return name;
 }
 
@@ -57,13 +67,25 @@ ptc_source_name ptc_page_source_name(const ptc_page *page, const ptc_source *sou
         if (other != source && other->kind == source->kind &&
             strcmp(plain_name(other).text, name.text) == 0) {
             size_t used = strlen(name.text);
-            size_t length = strlen(source->path); /* paths differ most at their ends */
-            snprintf(name.text + used, sizeof name.text - used, " (%s)",
-                     source->path + (length > 80 ? length - 80 : 0));
+            snprintf(name.text + used, sizeof name.text - used, " (%.125s)",
+                     ptc_source_files(source).text);
             break;
         }
     }
     return name;
+}
+
+const char *ptc_link_class_words(const char *link_class) {
+    static const char *const words[][2] = {{"within_socket", "within a socket"},
+                                           {"within_host", "within a host"},
+                                           {"between_hosts", "between hosts"},
+                                           {"mixed", "over mixed links"}};
+    for (size_t i = 0; i < PTC_LENGTH(words); i++) {
+        if (strcmp(link_class, words[i][0]) == 0) {
+            return words[i][1];
+        }
+    }
+    return link_class;
 }
 
 bool ptc_result_counts(const json_t *result) {
@@ -90,17 +112,31 @@ static const ptc_column hop_columns[] = {
 static const ptc_column collective_columns[] = {
     {"operation", "operation", 0}, {"algorithm", "algorithm", 0}, {"calls", "calls", 0}};
 static const ptc_column call_columns[] = {{"call", "call", 0}, {"calls", "calls", 0}};
+static const ptc_column host_columns[] = {
+    {"name", "host", 0}, {"ranks", "ranks", 0}, {"sockets", "sockets", 0}, {"cores", "cores", 0}};
+static const ptc_column binding_columns[] = {{"rank", "rank", 0},          {"node", "node", 0},
+                                             {"host", "host", 0},          {"cpus", "CPUs", 0},
+                                             {"bound", "bound", 0},        {"socket", "socket", 0},
+                                             {"numa_node", "NUMA node", 0}};
+static const ptc_column file_columns[] = {
+    {"file", "file", 0}, {"date", "date", 0}, {"latency_us", "its own fit of a hop (\u00b5s)", 3}};
 
 /* The lists that a file may hold. */
 static const struct {
     const char *key, *title;
     const ptc_column *columns;
     size_t column_count;
-} lists[] = {{"results", "All results", result_columns, PTC_LENGTH(result_columns)},
-             {"fit.classes", "The fit by class of link", class_columns, PTC_LENGTH(class_columns)},
-             {"hop_histogram", "Messages by hops", hop_columns, PTC_LENGTH(hop_columns)},
-             {"collectives", "Collectives", collective_columns, PTC_LENGTH(collective_columns)},
-             {"let_through", "Calls not routed", call_columns, PTC_LENGTH(call_columns)}};
+} lists[] = {
+    {"results", "All results", result_columns, PTC_LENGTH(result_columns)},
+    {"fit.classes", "The fit by class of link", class_columns, PTC_LENGTH(class_columns)},
+    {"hop_histogram", "Messages by hops", hop_columns, PTC_LENGTH(hop_columns)},
+    {"collectives", "Collectives", collective_columns, PTC_LENGTH(collective_columns)},
+    {"let_through", "Calls not routed", call_columns, PTC_LENGTH(call_columns)},
+    {"environment.hosts", "Hosts", host_columns, PTC_LENGTH(host_columns)},
+    {"environment.bindings", "Bindings", binding_columns, PTC_LENGTH(binding_columns)},
+    {"environment.placement.hosts", "Hosts", host_columns, PTC_LENGTH(host_columns)},
+    {"environment.placement.bindings", "Bindings", binding_columns, PTC_LENGTH(binding_columns)},
+    {"files", "Files", file_columns, PTC_LENGTH(file_columns)}};
 
 static ptc_status write_lists(FILE *stream, const json_t *document, ptc_error *error) {
     for (size_t i = 0; i < PTC_LENGTH(lists); i++) {
@@ -117,9 +153,9 @@ static ptc_status write_lists(FILE *stream, const json_t *document, ptc_error *e
 
 static ptc_status write_facts(FILE *stream, const json_t *document, ptc_error *error) {
     static const char *const keys[] = {
-        "program",     "machine",  "failures",       "guest",          "embedding",
-        "variant",     "ranks",    "oversubscribed", "simulated",      "neighbour_share",
-        "environment", "settings", "figures",        "fit.mean_error", "fit.max_error"};
+        "program",  "machine", "failures",       "guest",        "embedding",
+        "variant",  "ranks",   "oversubscribed", "simulated",    "neighbour_share",
+        "settings", "figures", "fit.mean_error", "fit.max_error"};
     json_t *facts = json_object();
     ptc_status status = PTC_OK;
     for (size_t i = 0; status == PTC_OK && i < PTC_LENGTH(keys); i++) {
@@ -127,6 +163,7 @@ static ptc_status write_facts(FILE *stream, const json_t *document, ptc_error *e
             ptc_document_add(facts, error, "{s:O*}", keys[i], ptc_json_find(document, keys[i]));
     }
     if (status == PTC_OK) {
+        json_object_update_missing(facts, json_object_get(document, "environment"));
         status = ptc_markup_members(stream, facts, error);
     }
     json_decref(facts);
@@ -142,7 +179,7 @@ static ptc_status write_environments(FILE *stream, const ptc_page *page, ptc_err
         }
         fputs(heading, stream);
         heading = "";
-        ptc_markup_element(stream, "h3", "%s", source->path);
+        ptc_markup_element(stream, "h3", "%s", ptc_source_files(source).text);
         const json_t *notes = json_object_get(source->document, "notes");
         for (size_t note = 0; note < json_array_size(notes); note++) {
             const char *text = json_string_value(json_array_get(notes, note));

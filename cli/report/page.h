@@ -21,10 +21,12 @@ ptc_status ptc_page_timings(FILE *stream, const ptc_page *page, ptc_error *error
 ptc_status ptc_page_machines(FILE *stream, const ptc_page *page, ptc_error *error);
 
 /* "paper on pt:2x2", and the file's name where another source would be called the same. */
-typedef struct ptc_source_name {
-    char text[200];
-} ptc_source_name;
 ptc_source_name ptc_page_source_name(const ptc_page *page, const ptc_source *source);
+
+int ptc_page_count(const ptc_page *page, ptc_source_kind kind);
+
+/* "between hosts" for between_hosts. */
+const char *ptc_link_class_words(const char *link_class);
 
 /* A result that failed its check is shown in the tables alone. */
 bool ptc_result_counts(const json_t *result);

@@ -148,3 +148,30 @@ void ptc_source_release(ptc_source *source) {
     free(source->link_load);
     *source = (ptc_source){0};
 }
+
+ptc_basis ptc_source_basis(const ptc_source *source) {
+    const json_t *document = source->document;
+    if (json_is_true(json_object_get(document, "predicted"))) {
+        return PTC_BASIS_PREDICTED;
+    }
+    if (json_is_true(json_object_get(document, "simulated"))) {
+        return PTC_BASIS_SIMULATED;
+    }
+    return json_is_true(json_object_get(document, "oversubscribed")) ? PTC_BASIS_CROWDED
+                                                                     : PTC_BASIS_MEASURED;
+}
+
+ptc_source_name ptc_source_files(const ptc_source *source) {
+    enum { PATH_BYTES = 100 };
+    const char *path = source->path; /* paths differ most at their ends */
+    while (strlen(path) > PATH_BYTES || (*path & 0xc0) == 0x80) {
+        path++;
+    }
+    ptc_source_name name;
+    const size_t files = json_array_size(json_object_get(source->document, "files"));
+    const int used = sprintf(name.text, "%s%s", path > source->path ? "\u2026" : "", path);
+    if (files > 1) {
+        sprintf(name.text + used, " and %zu more", files - 1);
+    }
+    return name;
+}

@@ -32,4 +32,21 @@ typedef struct ptc_source {
 ptc_status ptc_source_load(const char *path, ptc_source *source, ptc_error *error);
 void ptc_source_release(ptc_source *source);
 
+/* Where its times come from. */
+typedef enum ptc_basis {
+    PTC_BASIS_MEASURED,
+    PTC_BASIS_CROWDED, /* measured with more ranks than cores */
+    PTC_BASIS_SIMULATED,
+    PTC_BASIS_PREDICTED,
+    PTC_BASES
+} ptc_basis;
+ptc_basis ptc_source_basis(const ptc_source *source);
+
+typedef struct ptc_source_name {
+    char text[256];
+} ptc_source_name;
+
+/* Its path, and how many files were joined to it. */
+ptc_source_name ptc_source_files(const ptc_source *source);
+
 #endif

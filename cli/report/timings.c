@@ -67,6 +67,13 @@ static ptc_chart_point point_of(const json_t *row, const char *x_key, const char
                              .high = NAN};
 }
 
+static ptc_chart_point median_of(const json_t *row, const char *x_key) {
+    ptc_chart_point point = point_of(row, x_key, "median_us");
+    point.low = ptc_json_number_at(row, "ci_low_us");
+    point.high = ptc_json_number_at(row, "ci_high_us");
+    return point;
+}
+
 static void add_time(ptc_chart *chart, const json_t *results, const json_t *result) {
     /* A variant has the same colour in every chart. */
     static const char *const variants[] = {"routed", "direct", "mpi", "relay", "native"};
@@ -74,9 +81,7 @@ static void add_time(ptc_chart *chart, const json_t *results, const json_t *resu
     for (int i = 0; i < (int)PTC_LENGTH(variants); i++) {
         series.colour = strcmp(series.name, variants[i]) == 0 ? i : series.colour;
     }
-    ptc_chart_point point = point_of(result, "bytes", "median_us");
-    point.low = ptc_json_number_at(result, "ci_low_us");
-    point.high = ptc_json_number_at(result, "ci_high_us");
+    const ptc_chart_point point = median_of(result, "bytes");
     ptc_series model = {.mark = PTC_MARK_DASHED, .colour = ptc_chart_add(chart, &series, point)};
     snprintf(model.name, sizeof model.name, "%.240s, predicted", series.name);
     ptc_chart_add(chart, &model, point_of(result, "bytes", "predicted_us"));
@@ -140,12 +145,8 @@ static bool has_operation(const ptc_source *sources, int count, const json_t *li
 static ptc_status chart_costs(gallery *wall, const ptc_source *source, ptc_error *error) {
     const ptc_page *page = wall->page;
     const json_t *results = results_of(source);
-    int runs = 0;
-    for (int i = 0; i < page->source_count; i++) {
-        runs += page->sources[i].kind == PTC_SOURCE_RESULTS;
-    }
     ptc_chart chart = {.kind = PTC_CHART_COST_BY_SIZE};
-    if (runs == 1) {
+    if (ptc_page_count(page, PTC_SOURCE_RESULTS) == 1) {
         add_costs(&chart, page, source, NULL);
         return hang(wall, &chart, ptc_page_source_name(page, source).text, error);
     }
@@ -163,15 +164,13 @@ static ptc_status chart_costs(gallery *wall, const ptc_source *source, ptc_error
 }
 
 static void add_hop_point(ptc_chart *chart, const json_t *point) {
-    const char *link_class = ptc_json_string_at(point, "class");
+    const char *link_class = ptc_link_class_words(ptc_json_string_at(point, "class"));
     ptc_series measured = {.mark = PTC_MARK_POINTS, .colour = PTC_CHART_NEXT_COLOUR};
-    snprintf(measured.name, sizeof measured.name, "measured%s%.100s", *link_class ? ", " : "",
+    snprintf(measured.name, sizeof measured.name, "measured%s%.100s", *link_class ? " " : "",
              link_class);
     ptc_series fitted = {.mark = PTC_MARK_DASHED,
-                         .colour =
-                             ptc_chart_add(chart, &measured, point_of(point, "hops", "median_us"))};
-    snprintf(fitted.name, sizeof fitted.name, "fitted%s%.100s", *link_class ? ", " : "",
-             link_class);
+                         .colour = ptc_chart_add(chart, &measured, median_of(point, "hops"))};
+    snprintf(fitted.name, sizeof fitted.name, "fitted%s%.100s", *link_class ? " " : "", link_class);
     ptc_chart_add(chart, &fitted, point_of(point, "hops", "fitted_us"));
 }
 
@@ -205,7 +204,8 @@ ptc_status ptc_page_timings(FILE *stream, const ptc_page *page, ptc_error *error
     } galleries[] = {
         {"Time against message size",
          "routed goes through the embedding, direct sends each edge as one message, mpi is the MPI "
-         "library's own operation, relay is bare MPI along the route, and native uses the "
+         "library's own operation (in simulation, SimGrid's), relay is bare MPI along the route, "
+         "and native uses the "
          "machine's own links. Bars are 95% intervals of the median.",
          chart_times},
         {"Dilation cost against message size",

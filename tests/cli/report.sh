@@ -41,6 +41,41 @@ has mixed.html '(0,0,0) to (0,0,1): 700'
 has mixed.html '<strong>1.50 hops</strong>'
 has mixed.html 'measures.json is not drawn'
 
+# A program's two variants give its dilation cost, and the direct one uses no embedding.
+jq '.variant = "direct" | .seconds = 0.2 | .bytes = 1234567' statistics.json >direct.json
+ptcube report statistics.json direct.json >program.html
+has program.html '2.50× the time of the direct run in direct.json'
+has program.html 'On the links of hp:5 itself'
+has program.html '1,234,567 bytes'
+
+# A prediction is never called a measurement.
+ptcube predict bcast -m 8 --latency 2us --output predicted.json
+ptcube report predicted.json >predicted.html
+has predicted.html 'By the cost model, the paper embedding'
+has predicted.html '<strong>2.00 &#181;s</strong>, the links'
+
+# The files of one run, an operation each, are one answer; those of other conditions are not.
+only() { jq --arg name "$1" '.results |= map(select(.operation == $name))'" | $2" plain.json; }
+only bcast '.environment.date = "Monday"' >first.json
+only plain '.environment.date = "Tuesday" | .fit.latency_us = 9' >second.json
+ptcube report first.json second.json >joined.html
+has joined.html 'the median of 3 cases'
+has joined.html 'first.json and 1 more'
+for change in '.environment.hosts = [{name: "other"}]' '.settings.chunk_bytes = 8' '.measures.link_load[0] = 7'; do
+    only plain "$change" >other.json
+    ptcube report first.json other.json >apart.html
+    [ "$(occurrences apart.html 'class="answer"')" -eq 2 ] || fail "joined despite $change"
+done
+
+# Three runs or more lead with their range.
+ptcube report first.json plain.json other.json >three.html
+has three.html 'from <strong>2.50&#215;</strong> (plain on pt:2x2 (first.json)) to <strong>7.00&#215;'
+
+jq '.fit.classes = [{class: "within_host", latency_us: 0.5}, {class: "between_hosts", latency_us: 20}]' \
+    plain.json >hosts.json
+ptcube report hosts.json >hosts.html
+has hosts.html '0.5 µs within a host, 20 µs between hosts.'
+
 # A machine whose file is elsewhere, and a run with no results yet, still get a page.
 jq '.machine = "file:gone.txt" | .results = [] | .fit = null | .complete = false' plain.json >bare.json
 ptcube report bare.json >bare.html
