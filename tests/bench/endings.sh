@@ -6,6 +6,7 @@ source "$(dirname "$0")/bench.sh"
 # Open MPI would allow the ranks, which have all ended, two more seconds to end.
 export OMPI_MCA_odls_base_sigkill_timeout=0
 expect_refusal 'needs 40 ranks' launch 2 ptcube-bench bcast
+expect_refusal 'another MPI' env OMPI_COMM_WORLD_SIZE=40 ptcube-bench bcast
 expect_refusal "'bcats'" launch 2 ptcube-bench bcats
 printf '1\nx\n' >bad.txt
 expect_refusal 'line 2: "x"' launch 2 ptcube-bench sort --machine cube:1 --keys bad.txt --sorted out.txt

@@ -26,6 +26,19 @@ need() {
     }
 }
 
+mpi_library_of() {
+    ldd "$(command -v "$1")" | awk '$1 ~ /^libmpi\.so/ { print $3 }' | xargs -r realpath
+}
+
+# need_mpi_program COMMAND PACKAGE: also skips where it was built for another MPI than ptcube.
+need_mpi_program() {
+    need "$@"
+    [ "$(mpi_library_of "$1")" = "$(mpi_library_of ptcube-bench)" ] || {
+        echo "Skipped: $1 uses another MPI"
+        exit 77
+    }
+}
+
 # expect_status STATUS COMMAND...: its standard error is left in `said`.
 expect_status() {
     local wanted=$1 status=0

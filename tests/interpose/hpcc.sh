@@ -2,7 +2,7 @@
 # The HPC Challenge suite on four ranks, with a tiny problem.
 # shellcheck source=tests/interpose/common.sh
 source "$(dirname "$0")/common.sh"
-need hpcc hpcc
+need_mpi_program hpcc hpcc
 
 "$source_root/scripts/hpcc-input" 100 2 2 >hpccinf.txt
 on_line --stats stats.json -- hpcc

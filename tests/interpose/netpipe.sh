@@ -2,7 +2,7 @@
 # NetPIPE's integrity check, over three hops.
 # shellcheck source=tests/interpose/common.sh
 source "$(dirname "$0")/common.sh"
-need NPopenmpi netpipe-openmpi
+need_mpi_program NPopenmpi netpipe-openmpi
 
 echo '{"format_version": 1, "machine": "mesh:1x4", "guest": "cube:1", "placement": [3, 0],
        "routes": [[3, 2, 1, 0]]}' >far.json
