@@ -3,6 +3,8 @@
 # shellcheck source=tests/interpose/common.sh
 source "$(dirname "$0")/common.sh"
 steps=${STEPS:-300}
+# The reference is Open MPI's plain collectives: its tuned alltoall errs on some pairs of types.
+export OMPI_MCA_coll=^tuned
 
 # compare SEED OPTION...: with the results in `native`.
 compare() {
@@ -13,12 +15,12 @@ compare() {
 }
 
 for seed in ${SEEDS:-1}; do
-    launch 4 interpose_random "$seed" "$steps" >native
+    launch 4 interpose_random "$seed" "$steps" reference >native
     [ "$(wc -l <native)" -eq $((4 * steps)) ] || fail "the native run is incomplete"
     compare "$seed" --embedding line.json
     compare "$seed" --embedding line.json --progress thread --chunk 3000
     compare "$seed" --embedding line.json --variant direct
 
-    launch 10 interpose_random "1$seed" "$steps" >native
+    launch 10 interpose_random "1$seed" "$steps" reference >native
     compare "1$seed" --machine mesh:3x4 --guest hp:3
 done

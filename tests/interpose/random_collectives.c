@@ -19,8 +19,9 @@ typedef struct call {
 
 #define START(c, blocking_form, other_form, ...)                                                   \
     ((c)->now->name = (c)->blocking ? #blocking_form : #other_form,                                \
-     (c)->blocking ? blocking_form(__VA_ARGS__, (c)->now->comm)                                    \
-                   : other_form(__VA_ARGS__, (c)->now->comm, &(c)->request))
+     (c)->blocking || (c)->now->always_blocking                                                    \
+         ? blocking_form(__VA_ARGS__, (c)->now->comm)                                              \
+         : other_form(__VA_ARGS__, (c)->now->comm, &(c)->request))
 
 static bool is_root(const call *c) {
     return c->now->rank == c->root;

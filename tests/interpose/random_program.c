@@ -1,4 +1,7 @@
-/* interpose_random SEED STEPS: prints a line for each step and rank. */
+/* interpose_random SEED STEPS [reference]: prints a line for each step and rank.
+ *
+ * A reference run uses the blocking form of each collective, which must give the same result. Open
+ * MPI 4.1's own MPI_Ialltoallv and MPI_Ialltoallw do not, with long blocks in place. */
 #include "random_program.h"
 
 #include <stdio.h>
@@ -78,8 +81,9 @@ static void make_communicator(step *now, MPI_Comm *slot) {
     *slot = made;
 }
 
-static void run_step(uint64_t seed, MPI_Comm *comms, char *line) {
+static void run_step(uint64_t seed, bool reference, MPI_Comm *comms, char *line) {
     step now = {.shared = seed, .private = seed ^ (UINT64_C(0x9e3779b9) * (rank_in(WORLD) + 1U))};
+    now.always_blocking = reference;
     draw(&now.shared, 1);
     draw(&now.private, 1);
     now.comm = comms[draw(&now.shared, MAX_COMMS)];
@@ -99,7 +103,7 @@ static void run_step(uint64_t seed, MPI_Comm *comms, char *line) {
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
-    int size = size_of(WORLD), steps = argc == 3 ? atoi(argv[2]) : 0;
+    int size = size_of(WORLD), steps = argc >= 3 ? atoi(argv[2]) : 0;
     char *own = calloc((size_t)steps * (size + 1U) + 1, LINE_BYTES);
     if (!own || steps == 0 || size > MAX_RANKS) {
         abort();
@@ -109,7 +113,7 @@ int main(int argc, char **argv) {
     MPI_Comm comms[MAX_COMMS] = {WORLD, WORLD, WORLD, WORLD, WORLD, WORLD};
     uint64_t script = strtoull(argv[1], NULL, 10);
     for (int i = 0; i < steps; i++) {
-        run_step((uint64_t)draw(&script, INT32_MAX), comms, own + (size_t)i * LINE_BYTES);
+        run_step((uint64_t)draw(&script, INT32_MAX), argc > 3, comms, own + (size_t)i * LINE_BYTES);
     }
     char *all = own + (size_t)steps * LINE_BYTES;
     MPI_Gather(own, steps * LINE_BYTES, MPI_CHAR, all, steps * LINE_BYTES, MPI_CHAR, 0, WORLD);

@@ -19,6 +19,7 @@ typedef struct step {
     MPI_Comm comm;
     int rank, size;
     const char *name;
+    bool always_blocking; /* in collectives, whichever form was drawn */
 } step;
 
 int draw(uint64_t *generator, int below);
