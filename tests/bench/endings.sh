@@ -3,7 +3,7 @@
 # shellcheck source=tests/bench/bench.sh
 source "$(dirname "$0")/bench.sh"
 
-# Open MPI would allow the ranks, which have all ended, two more seconds to end.
+# Open MPI lingers for twice this long over a failed job. Only the rescue of samples needs it.
 export OMPI_MCA_odls_base_sigkill_timeout=0
 expect_refusal 'needs 40 ranks' launch 2 ptcube-bench bcast
 expect_refusal 'another MPI' env OMPI_COMM_WORLD_SIZE=40 ptcube-bench bcast
@@ -11,7 +11,6 @@ expect_refusal "'bcats'" launch 2 ptcube-bench bcats
 printf '1\nx\n' >bad.txt
 expect_refusal 'line 2: "x"' launch 2 ptcube-bench sort --machine cube:1 --keys bad.txt --sorted out.txt
 [ ! -e out.txt ] || fail "a refused sort left a file"
-unset OMPI_MCA_odls_base_sigkill_timeout
 
 # interrupt SIGNAL RANK OPTIONS...: signals a rank when the first case is done and the second, which
 # would take a minute, is under way. The job must fail.
@@ -37,7 +36,7 @@ interrupt() {
 }
 
 interrupt KILL 0 --output kept.json
-interrupt KILL 1 --output kept.json --samples samples.csv
+OMPI_MCA_odls_base_sigkill_timeout=1 interrupt KILL 1 --output kept.json --samples samples.csv
 [ "$(wc -l <samples.csv)" -eq 1001 ] || fail "the finished samples were lost"
 interrupt STOP 1 --output kept.json --timeout 2
 grep -q 'node 0 .* has waited' errors.txt || fail "no word of who waits: $(cat errors.txt)"
