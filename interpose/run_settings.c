@@ -74,6 +74,10 @@ static ptc_status choose_algorithm(const ptc_algorithm **chosen, char *item, ptc
     *equals = '\0';
     ptc_operation operation;
     PTC_TRY(ptc_operation_find(item, &operation, error));
+    if (operation == PTC_SORT) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "MPI programs have no sort to choose for; leave it out");
+    }
     return ptc_algorithm_find(operation, equals + 1, &chosen[operation], error);
 }
 

@@ -71,6 +71,7 @@ expect_refusal "uses 'Other MPI 1.0'" ptcube run --machine cube:1 interpose_othe
 expect_refusal no-such-program on_line -- no-such-program
 expect_refusal nowhere on_line --stats nowhere/stats.json -- interpose_scenes sum
 expect_refusal quickest on_line --algorithm quickest -- interpose_scenes sum
+expect_refusal "no sort" on_line --algorithm sort=bitonic -- interpose_scenes sum
 expect_refusal cube:6 ptcube run --machine pt:2x2 --guest cube:6 -- interpose_scenes sum
 expect_refusal --force ptcube run --machine pt:64x64 -- interpose_scenes sum
 ptcube run --dry-run --fail 7 --fail 12-13 --guest cube:5 -- interpose_scenes sum >printed
