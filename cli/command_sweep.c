@@ -139,6 +139,19 @@ static ptc_status write_summary(const sweep *work, ptc_error *error) {
     return status;
 }
 
+/* The list of runs must not replace an input or a result. */
+static ptc_status check_summary_path(const sweep *work, ptc_error *error) {
+    const ptc_sweep_request *request = &work->request;
+    for (int64_t i = 0; i < work->campaign.count; i++) {
+        const ptc_run *run = &work->campaign.runs[i];
+        const ptc_path result = ptc_folder_file(&request->folder, run->name, PTC_FILE_RESULT);
+        const char *const paths[] = {request->summary.path, result.text, request->bench.keys_path,
+                                     run->embedding};
+        PTC_TRY(ptc_output_check_distinct(paths, PTC_LENGTH(paths), error));
+    }
+    return ptc_output_check(&request->summary, error);
+}
+
 static ptc_status check_outcome(const sweep *work, ptc_error *error) {
     const int64_t failed = count_in(&work->campaign, PTC_RUN_FAILED);
     const int64_t left = failed + count_in(&work->campaign, PTC_RUN_WAITING);
@@ -166,7 +179,7 @@ static ptc_status conduct(sweep *work, int argc, char **argv, ptc_error *error) 
         return perform_waiting(work, error);
     }
     PTC_TRY(ptc_folder_claim(&request->folder, work->options, error));
-    PTC_TRY(ptc_output_check(&request->summary, error));
+    PTC_TRY(check_summary_path(work, error));
     PTC_TRY(find_finished(work, error));
     PTC_TRY(perform_waiting(work, error));
     PTC_TRY(write_summary(work, error));

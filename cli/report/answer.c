@@ -83,7 +83,8 @@ static void state_cost(FILE *stream, const ptc_source *source, const ptc_verdict
 static void state_classes(FILE *stream, const json_t *classes) {
     for (size_t i = 0; json_array_size(classes) > 1 && i < json_array_size(classes); i++) {
         const json_t *row = json_array_get(classes, i);
-        ptc_markup_format(stream, "%s %.3g \u00b5s %s", i ? "," : ":",
+        ptc_markup_format(stream, "%s %.3g \u00b5s %s",
+                          i ? "," : " over all links. Fitted apart, it costs",
                           ptc_json_number_at(row, "latency_us"),
                           ptc_link_class_words(ptc_json_string_at(row, "class")));
     }

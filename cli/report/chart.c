@@ -122,8 +122,8 @@ static void write_y_axis(FILE *script, const ptc_chart *chart) {
         greatest = fmax(greatest, fmax(chart->points[i].y, chart->points[i].high));
     }
     if (chart->kind == PTC_CHART_TIME_BY_SIZE) {
-        fprintf(script, "set logscale y\nset yrange [%g:%g]\nset ylabel 'median time'\n",
-                least / 1.6, greatest * 1.6);
+        fprintf(script, "set logscale y\nset yrange [%g:%g]\nset ylabel 'time'\n", least / 1.6,
+                greatest * 1.6);
         write_time_tics(script, least / 1.6, greatest * 1.6);
     } else if (chart->kind == PTC_CHART_COST_BY_SIZE) {
         fprintf(script,

@@ -18,6 +18,7 @@ static const char head[] =
     "h2{font-size:20px;margin:40px 0 4px;padding-top:16px;border-top:1px solid #e4e7ec}\n"
     "h3{font-size:16px;margin:24px 0 6px}\n"
     "p{max-width:900px;margin:6px 0}\n"
+    "strong{white-space:nowrap}\n"
     ".answer{margin:14px 0}\n"
     ".lead{font-size:20px;line-height:1.35}\n"
     ".answer:first-of-type .lead{font-size:26px}\n"

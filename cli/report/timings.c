@@ -123,6 +123,9 @@ static void add_costs(ptc_chart *chart, const ptc_page *page, const ptc_source *
         if (ptc_result_counts(result) && (!like || agree(result, like, "operation"))) {
             ptc_series series = series_for(
                 results, result, like ? name.text : ptc_json_string_at(result, "operation"));
+            if (like && strcmp(series.name, name.text) == 0) { /* the same in every chart */
+                series.colour = (int)(source - page->sources);
+            }
             ptc_chart_add(chart, &series, point_of(result, "bytes", "dilation_cost"));
         }
     }
@@ -206,7 +209,7 @@ ptc_status ptc_page_timings(FILE *stream, const ptc_page *page, ptc_error *error
          "routed goes through the embedding, direct sends each edge as one message, mpi is the MPI "
          "library's own operation (in simulation, SimGrid's), relay is bare MPI along the route, "
          "and native uses the "
-         "machine's own links. Bars are 95% intervals of the median.",
+         "machine's own links. Points are medians, and bars their 95% intervals.",
          chart_times},
         {"Dilation cost against message size",
          "The routed time over the direct time. At the grey line the embedding costs nothing.",

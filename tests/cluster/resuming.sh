@@ -98,6 +98,7 @@ refuse cut.json --embedding paper,cut.json
 [ ! -e d ] || fail "a refused sweep made the folder"
 expect_refusal --folder "${sweep[@]}" bcast
 refuse keys.txt --folder keys.txt
+refuse 'two purposes' --folder i --output i/pt-2x2_paper_bcast.json
 cp cut.json i/pt-2x2_paper_bcast.json
 refuse 'damaged or unfinished' --folder i
 rm f/sweep.options
