@@ -56,9 +56,13 @@ static ptc_status draw(const embed_job *job, ptc_error *error) {
     for (int i = 0; i < job->panel_count; i++) {
         const panel *kept = &job->panels[i];
         captions[i] = ptc_record_captions(job->document, kept->record);
-        drawings[i] = (ptc_drawing){job->machine, captions[i].title, captions[i].subtitle,
-                                    kept->embedding->occupant, .link_load = kept->loads,
-                                    .scale_load = greatest, .load_unit = "routes on a link",
+        drawings[i] = (ptc_drawing){job->machine,
+                                    captions[i].title,
+                                    captions[i].subtitle,
+                                    kept->embedding->occupant,
+                                    .link_load = kept->loads,
+                                    .scale_load = greatest,
+                                    .load_unit = "routes on a link",
                                     .beside = i + 1 < job->panel_count ? &drawings[i + 1] : NULL};
     }
     return ptc_output_stream(job->svg_path, ptc_drawing_write, drawings, error);
