@@ -32,8 +32,8 @@ static void show_progress(const loop *work) {
     const int64_t total = work->result->warmup + work->result->iterations;
     if (session->rank == 0) {
         const int64_t steps = total > 0 ? STEPS * work->iterations_run / total : 0;
-        ptc_progress_update(&session->progress, (int64_t)session->cases_done * STEPS + steps,
-                            (int64_t)session->case_count * STEPS);
+        ptc_progress_bar_update(&session->progress, (int64_t)session->cases_done * STEPS + steps,
+                                (int64_t)session->case_count * STEPS);
     }
 }
 

@@ -62,12 +62,12 @@ ptc_status ptc_session_embed(ptc_session *session, ptc_error *error) {
     ptc_tuning tuning = options->tuning;
     ptc_embedding_request request = options->request;
     request.tuning = &tuning;
-    ptc_progress_follow_tuning(&session->progress, &tuning);
+    ptc_progress_bar_follow_tuning(&session->progress, &tuning);
     PTC_TRY(ptc_embedding_share(comm, &request, &session->embedding, error));
     PTC_TRY(ptc_placement_create(comm, session->embedding, options->placement, tuning.seed,
                                  &session->placement, error));
     find_own_place(session);
-    session->progress = ptc_progress_start("timing");
+    session->progress = ptc_progress_bar_start("timing");
     return ptc_session_agree(session, start_watchdog(session, error), error);
 }
 

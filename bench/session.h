@@ -37,7 +37,7 @@ typedef struct ptc_session {
     ptc_key_block keys;
 
     /* Rank 0 shows these. */
-    ptc_progress progress;
+    ptc_progress_bar progress;
     size_t cases_done, case_count;
 } ptc_session;
 

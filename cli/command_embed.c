@@ -245,11 +245,11 @@ static ptc_status embed(embed_job *job, int argc, char **argv, ptc_error *error)
 static int run(int argc, char **argv) {
     embed_job job = {.tuning = PTC_TUNING_DEFAULT, .document = ptc_document_create()};
     job.request.tuning = &job.tuning;
-    ptc_progress progress;
-    ptc_progress_follow_tuning(&progress, &job.tuning);
+    ptc_progress_bar progress;
+    ptc_progress_bar_follow_tuning(&progress, &job.tuning);
     ptc_error error;
     ptc_status status = embed(&job, argc, argv, &error);
-    ptc_progress_clear(&progress);
+    ptc_progress_bar_clear(&progress);
     for (int i = 0; i < job.panel_count; i++) {
         ptc_embedding_destroy(job.panels[i].embedding);
         free(job.panels[i].loads);

@@ -244,12 +244,12 @@ static ptc_status route(route_job *job, ptc_tuning *tuning, int argc, char **arg
 
 static int run(int argc, char **argv) {
     ptc_tuning tuning = PTC_TUNING_DEFAULT;
-    ptc_progress progress;
-    ptc_progress_follow_tuning(&progress, &tuning);
+    ptc_progress_bar progress;
+    ptc_progress_bar_follow_tuning(&progress, &tuning);
     route_job job = {.request.tuning = &tuning, .document = ptc_document_create()};
     ptc_error error;
     ptc_status status = route(&job, &tuning, argc, argv, &error);
-    ptc_progress_clear(&progress);
+    ptc_progress_bar_clear(&progress);
     for (int32_t i = 0; i < job.route_count; i++) {
         ptc_route_release(&job.routes[i]);
     }

@@ -16,16 +16,17 @@ static double now_s(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-ptc_progress ptc_progress_start(const char *label) {
-    ptc_progress progress = {.label = label, .terminal = isatty(STDERR_FILENO), .start_s = now_s()};
+ptc_progress_bar ptc_progress_bar_start(const char *label) {
+    ptc_progress_bar progress = {
+        .label = label, .terminal = isatty(STDERR_FILENO), .start_s = now_s()};
     progress.next_s = progress.start_s + (progress.terminal ? FIRST_BAR_S : LINE_INTERVAL_S);
     return progress;
 }
 
-void ptc_progress_update(void *progress, int64_t done, int64_t total) {
-    ptc_progress *bar = progress;
+void ptc_progress_bar_update(void *progress, int64_t done, int64_t total) {
+    ptc_progress_bar *bar = progress;
     if (done >= total) {
-        ptc_progress_clear(bar);
+        ptc_progress_bar_clear(bar);
         return;
     }
     double time_s = now_s();
@@ -45,15 +46,15 @@ void ptc_progress_update(void *progress, int64_t done, int64_t total) {
     bar->next_s = time_s + (bar->terminal ? BAR_INTERVAL_S : LINE_INTERVAL_S);
 }
 
-void ptc_progress_clear(ptc_progress *progress) {
+void ptc_progress_bar_clear(ptc_progress_bar *progress) {
     if (progress->drawn) {
         fputs("\r\033[K", stderr);
         progress->drawn = false;
     }
 }
 
-void ptc_progress_follow_tuning(ptc_progress *progress, ptc_tuning *tuning) {
-    *progress = ptc_progress_start("tuning");
-    tuning->report_progress = ptc_progress_update;
+void ptc_progress_bar_follow_tuning(ptc_progress_bar *progress, ptc_tuning *tuning) {
+    *progress = ptc_progress_bar_start("tuning");
+    tuning->report_progress = ptc_progress_bar_update;
     tuning->progress_context = progress;
 }

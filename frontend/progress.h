@@ -7,21 +7,28 @@
 
 #include <stdbool.h>
 
-typedef struct ptc_progress {
+typedef struct ptc_progress_bar {
     const char *label; /* may be changed between updates */
     bool terminal;
     bool drawn;
     double start_s;
     double next_s;
-} ptc_progress;
+} ptc_progress_bar;
 
-ptc_progress ptc_progress_start(const char *label);
-/* `progress` is a ptc_progress. Reaching the total clears the bar. */
-void ptc_progress_update(void *progress, int64_t done, int64_t total);
+ptc_progress_bar ptc_progress_bar_start(const char *label);
+/* `progress` is a ptc_progress_bar. Reaching the total clears the bar. */
+void ptc_progress_bar_update(void *progress, int64_t done, int64_t total);
 /* Call before writing anything else. */
-void ptc_progress_clear(ptc_progress *progress);
+void ptc_progress_bar_clear(ptc_progress_bar *progress);
 
 /* Starts `progress` and has the search behind `tuned` report to it. */
-void ptc_progress_follow_tuning(ptc_progress *progress, ptc_tuning *tuning);
+void ptc_progress_bar_follow_tuning(ptc_progress_bar *progress, ptc_tuning *tuning);
+
+/* The names that cli/command_predict.c uses. */
+typedef ptc_progress_bar ptc_progress;
+#define ptc_progress_start ptc_progress_bar_start
+#define ptc_progress_update ptc_progress_bar_update
+#define ptc_progress_clear ptc_progress_bar_clear
+#define ptc_progress_follow_tuning ptc_progress_bar_follow_tuning
 
 #endif
