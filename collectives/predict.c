@@ -21,10 +21,14 @@ static ptc_status time_round(ptc_wave *wave, int32_t round, int64_t bytes, doubl
     for (ptc_link edge = 0; edge < guest->link_count; edge++) {
         if (guest->link_round[edge] == round) {
             const ptc_vertex *ends = guest->link_ends[edge];
-            PTC_TRY(ptc_wave_add(wave, ends[0], ends[1], bytes, 0, error));
-            PTC_TRY(ptc_wave_add(wave, ends[1], ends[0], bytes, 0, error));
+            for (int way = 0; way < 2; way++) {
+                ptc_wave_message message = {
+                    .bytes = bytes, .source = ends[way], .target = ends[!way]};
+                PTC_TRY(ptc_wave_add(wave, message, error));
+            }
         }
     }
+    ptc_wave_load(wave);
     *time_us = 0;
     for (int64_t i = 0; i < wave->message_count; i++) {
         *time_us = fmax(*time_us, ptc_wave_transit(wave, &wave->messages[i]).whole_us);

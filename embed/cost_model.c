@@ -21,7 +21,8 @@ int64_t ptc_cost_chunk_bytes(const ptc_link_figures *figures, int32_t hops, int6
 static const double SHARE_IN_THE_WAY = 0.05;
 
 /* The chunks in flight share a link and so cross it as one burst. The busiest link sets the pace of
- * the whole message, and the first burst must cross each of the others too. */
+ * the whole message, and the first burst must cross each of the others too, with its companions'.
+ */
 double ptc_cost_passage_us(const ptc_link_figures *figures, const ptc_passage *passage) {
     if (passage->hops == 0) {
         return 0;
@@ -33,9 +34,9 @@ double ptc_cost_passage_us(const ptc_link_figures *figures, const ptc_passage *p
         burst_bytes = fmin(bytes, PTC_CHUNKS_IN_FLIGHT * (double)passage->chunk_bytes);
         latencies += ceil(bytes / burst_bytes); /* the announcement, and each later burst */
     }
-    double other_links = passage->hops - 1;
-    double other_messages = passage->total_load - passage->peak_load - other_links;
-    double crossings = other_links + SHARE_IN_THE_WAY * other_messages;
+    double together = (passage->hops - 1) * (1 + passage->companions);
+    double other_messages = passage->total_load - passage->peak_load - together;
+    double crossings = together + SHARE_IN_THE_WAY * other_messages;
     return figures->overhead_us + latencies * figures->latency_us +
            (passage->peak_load * bytes + crossings * burst_bytes) / figures->bandwidth_bytes_us;
 }

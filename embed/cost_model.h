@@ -34,6 +34,7 @@ typedef struct ptc_passage {
     int32_t hops;
     double peak_load;  /* of the busiest link */
     double total_load; /* of all the links */
+    double companions; /* of each link's load, the others that set out with it on the same route */
 } ptc_passage;
 
 /* From its send to its arrival. It is linear in the overhead, the latency and 1 / bandwidth. */

@@ -1,6 +1,7 @@
-/* Each lane runs until it must wait. The messages whose two ends have then started are a wave and
- * contend for links; their times let the lanes go on. Each lane keeps its own clock, so a vertex
- * that is early starts its next round before the others have ended theirs. */
+/* Each lane runs until it must wait. The messages that can then move are a wave and contend for
+ * links: a short one once it is sent, a long one once its receive has started too. Their times let
+ * the lanes go on. Each lane keeps its own clock, so a vertex that is early starts its next round
+ * before the others have ended theirs. */
 #include "timeline.h"
 
 #include "allocate.h"
@@ -15,11 +16,13 @@ enum { MAX_NODES_WITH_FAR_MESSAGES = 4096 };
 /* A send or a receive. */
 typedef struct end {
     double time_us; /* when it started, and once `done` when it completed */
+    double arrival_us;
     int64_t bytes;
     ptc_vertex source, target;
     int32_t next; /* among the unmatched ends of its target; then a send's receive */
     uint8_t tag;
     bool sends, done;
+    bool paired, arrived; /* of a send */
 } end;
 
 typedef struct lane {
@@ -109,19 +112,52 @@ static bool leaves_at_once(const end *one) {
     return one->sends && one->bytes <= PTC_EAGER_BYTES;
 }
 
+static ptc_status launch(timeline *line, int32_t index, double start_us, ptc_error *error) {
+    const end *send = &line->ends[index];
+    ptc_wave_message message = {.start_us = start_us,
+                                .bytes = send->bytes,
+                                .source = send->source,
+                                .target = send->target,
+                                .label = index};
+    return ptc_wave_add(&line->wave, message, error);
+}
+
+static void complete_receive(timeline *line, const end *send) {
+    end *receive = &line->ends[send->next];
+    receive->time_us = fmax(receive->time_us, send->arrival_us);
+    receive->done = true;
+    line->finish_us = fmax(line->finish_us, receive->time_us);
+}
+
+static ptc_status pair(timeline *line, int32_t send_index, int32_t receive_index,
+                       ptc_error *error) {
+    end *send = &line->ends[send_index];
+    send->next = receive_index;
+    send->paired = true;
+    if (!leaves_at_once(send)) {
+        return launch(line, send_index, fmax(send->time_us, line->ends[receive_index].time_us),
+                      error);
+    }
+    if (send->arrived) {
+        complete_receive(line, send);
+    }
+    return PTC_OK;
+}
+
 static ptc_status start(timeline *line, int32_t index, double clock_us, ptc_error *error) {
     end *own = &line->ends[index];
     own->time_us = clock_us;
     own->done = leaves_at_once(own);
+    if (own->done) {
+        PTC_TRY(launch(line, index, clock_us, error));
+    }
     int32_t *place = &line->unmatched[own->target];
     for (; *place != PTC_NONE; place = &line->ends[*place].next) {
         int32_t found = *place;
         const end *other = &line->ends[found];
         if (other->sends != own->sends && other->source == own->source && other->tag == own->tag) {
-            int32_t send = own->sends ? index : found;
             *place = other->next;
-            line->ends[send].next = own->sends ? found : index;
-            return ptc_wave_add(&line->wave, own->source, own->target, own->bytes, send, error);
+            return own->sends ? pair(line, index, found, error) : pair(line, found, index, error);
         }
     }
     *place = index;
@@ -148,18 +184,16 @@ static ptc_status advance(timeline *line, lane *at, bool *moved, ptc_error *erro
 static void deliver(timeline *line, const ptc_wave_message *message) {
     ptc_transit transit = ptc_wave_transit(&line->wave, message);
     end *send = &line->ends[message->label];
-    end *receive = &line->ends[send->next];
-    double arrival_us = send->time_us + transit.whole_us;
-    if (leaves_at_once(send)) {
-        arrival_us = fmax(arrival_us, receive->time_us);
-    } else {
-        double announcement_us = line->wave.model->figures.latency_us;
-        arrival_us = fmax(arrival_us, receive->time_us + transit.link_us - announcement_us);
-        send->time_us = arrival_us - (transit.whole_us - transit.link_us);
+    send->arrival_us = send->time_us + transit.whole_us;
+    if (!leaves_at_once(send)) {
+        double last_link_us = transit.link_us - line->wave.model->figures.latency_us;
+        send->arrival_us = fmax(send->arrival_us, line->ends[send->next].time_us + last_link_us);
+        send->time_us = send->arrival_us - (transit.whole_us - transit.link_us);
     }
-    receive->time_us = arrival_us;
-    send->done = receive->done = true;
-    line->finish_us = fmax(line->finish_us, arrival_us);
+    send->done = send->arrived = true;
+    if (send->paired) {
+        complete_receive(line, send);
+    }
 }
 
 static ptc_status run_waves(timeline *line, ptc_error *error) {
@@ -169,6 +203,7 @@ static ptc_status run_waves(timeline *line, ptc_error *error) {
         for (int64_t i = 0; i < line->lane_count; i++) {
             PTC_TRY(advance(line, &line->lanes[i], &moved, error));
         }
+        ptc_wave_load(&line->wave);
         for (int64_t i = 0; i < line->wave.message_count; i++) {
             deliver(line, &line->wave.messages[i]);
         }

@@ -99,7 +99,8 @@ static bool follow_shortest_path(ptc_wave *wave, ptc_node at, ptc_node target,
     return arcs != NULL;
 }
 
-static bool trace(ptc_wave *wave, ptc_vertex source, ptc_vertex target, ptc_wave_message message) {
+static bool trace(ptc_wave *wave, ptc_wave_message message) {
+    const ptc_vertex source = message.source, target = message.target;
     const ptc_embedding *embedding = wave->model->embedding;
     ptc_arc edge = ptc_network_arc(embedding->guest, source, target);
     if (!is_direct(wave->model)) {
@@ -119,22 +120,55 @@ static bool trace(ptc_wave *wave, ptc_vertex source, ptc_vertex target, ptc_wave
     return arcs != NULL;
 }
 
-ptc_status ptc_wave_add(ptc_wave *wave, ptc_vertex source, ptc_vertex target, int64_t bytes,
-                        int32_t label, ptc_error *error) {
-    int64_t first = wave->arc_count;
-    if (!trace(wave, source, target, (ptc_wave_message){.bytes = bytes, .label = label})) {
-        return PTC_FAIL_MEMORY(error);
+ptc_status ptc_wave_add(ptc_wave *wave, ptc_wave_message message, ptc_error *error) {
+    return trace(wave, message) ? PTC_OK : PTC_FAIL_MEMORY(error);
+}
+
+static int by_start(const void *left, const void *right) {
+    const ptc_wave_message *one = left, *other = right;
+    if (one->start_us != other->start_us) {
+        return one->start_us < other->start_us ? -1 : 1;
     }
-    for (int64_t i = first; i < wave->arc_count; i++) {
-        wave->loads[wave->arcs[i]].messages++;
-        wave->loads[wave->arcs[i]].bytes += (float)bytes;
+    return one->source != other->source ? one->source - other->source : one->target - other->target;
+}
+
+static void add_to(ptc_load *load, ptc_load more) {
+    load->messages += more.messages;
+    load->bytes += more.bytes;
+}
+
+static void load_route(ptc_wave *wave, const ptc_wave_message *leader) {
+    const ptc_wave_message message = *leader;
+    double busy_us = message.convoy.bytes / wave->model->figures.bandwidth_bytes_us;
+    for (int32_t hop = 0; hop < message.hops; hop++) {
+        ptc_arc_load *load = &wave->loads[wave->arcs[message.first_arc + hop]];
+        add_to(&load->all, message.convoy);
+        load->clear_us =
+            (load->clear_us > message.start_us ? load->clear_us : message.start_us) + busy_us;
     }
-    return PTC_OK;
+}
+
+void ptc_wave_load(ptc_wave *wave) {
+    ptc_wave_message *messages = wave->messages;
+    if (wave->message_count > 0) {
+        qsort(messages, (size_t)wave->message_count, sizeof *messages, by_start);
+    }
+    for (int64_t first = 0, end = 0; first < wave->message_count; first = end) {
+        ptc_load convoy = {0};
+        for (; end < wave->message_count && by_start(&messages[first], &messages[end]) == 0;
+             end++) {
+            add_to(&convoy, (ptc_load){1, (float)messages[end].bytes});
+        }
+        for (int64_t i = first; i < end; i++) {
+            messages[i].convoy = convoy;
+        }
+        load_route(wave, &messages[first]);
+    }
 }
 
 ptc_passage ptc_model_passage(const ptc_model *model, int32_t hops, int64_t bytes) {
     const ptc_settings *settings = &model->settings;
-    ptc_passage passage = {bytes, settings->chunk_bytes, hops, 1, hops};
+    ptc_passage passage = {bytes, settings->chunk_bytes, hops, 1, hops, 0};
     if (hops == 1 || settings->store_and_forward) {
         passage.chunk_bytes = PTC_MAX_CHUNK_BYTES;
     } else if (passage.chunk_bytes == 0) {
@@ -146,17 +180,26 @@ ptc_passage ptc_model_passage(const ptc_model *model, int32_t hops, int64_t byte
 }
 
 /* A link is shared fairly, so a longer message delays this one no more than an equal one would. */
+static float in_messages(ptc_load load, float messages_a_byte) {
+    float equals = load.bytes * messages_a_byte;
+    return equals < load.messages ? equals : load.messages;
+}
+
+/* What a link has passed before the message starts is not in its way. */
 ptc_transit ptc_wave_transit(const ptc_wave *wave, const ptc_wave_message *message) {
     ptc_passage passage = ptc_model_passage(wave->model, message->hops, message->bytes);
-    float share = message->bytes > 0 ? 1 / (float)message->bytes : 0;
+    float messages_a_byte = message->bytes > 0 ? 1 / (float)message->bytes : 0;
+    double bandwidth = wave->model->figures.bandwidth_bytes_us;
     float peak = 0, total = 0;
     for (int32_t hop = 0; hop < message->hops; hop++) {
         ptc_arc_load on_arc = wave->loads[wave->arcs[message->first_arc + hop]];
-        float load =
-            on_arc.bytes * share < on_arc.messages ? on_arc.bytes * share : on_arc.messages;
+        float backlog_bytes = (float)((on_arc.clear_us - message->start_us) * bandwidth);
+        on_arc.all.bytes = backlog_bytes < on_arc.all.bytes ? backlog_bytes : on_arc.all.bytes;
+        float load = in_messages(on_arc.all, messages_a_byte);
         peak = load > peak ? load : peak;
         total += load;
     }
+    passage.companions = in_messages(message->convoy, messages_a_byte) - 1;
     passage.peak_load = peak;
     passage.total_load = total;
     ptc_transit transit = {.whole_us = ptc_cost_passage_us(&wave->model->figures, &passage)};

@@ -4,15 +4,23 @@
 
 #include "predict.h"
 
+typedef struct ptc_load {
+    float messages, bytes;
+} ptc_load;
+
 typedef struct ptc_wave_message {
+    double start_us;
     int64_t bytes;
     int64_t first_arc; /* in the wave's `arcs` */
+    ptc_vertex source, target;
     int32_t hops;
-    int32_t label; /* the caller's */
+    int32_t label;   /* the caller's */
+    ptc_load convoy; /* those that start with it between the same vertices, itself included */
 } ptc_wave_message;
 
 typedef struct ptc_arc_load {
-    float messages, bytes;
+    ptc_load all;
+    double clear_us; /* when it would have passed them all, each as soon as it could */
 } ptc_arc_load;
 
 typedef struct ptc_wave {
@@ -36,10 +44,11 @@ ptc_status ptc_wave_create(const ptc_model *model, ptc_wave *wave, ptc_error *er
 void ptc_wave_release(ptc_wave *wave);
 void ptc_wave_clear(ptc_wave *wave);
 
-/* The message takes the route that the runtime would give it. */
-ptc_status ptc_wave_add(ptc_wave *wave, ptc_vertex source, ptc_vertex target, int64_t bytes,
-                        int32_t label, ptc_error *error);
-/* Once all are added. */
+/* Give the start, bytes, vertices and label. It takes the route that the runtime would give it. */
+ptc_status ptc_wave_add(ptc_wave *wave, ptc_wave_message message, ptc_error *error);
+/* Once all are added: puts them in order of their starts and loads the links. */
+void ptc_wave_load(ptc_wave *wave);
+/* Once the links are loaded. */
 ptc_transit ptc_wave_transit(const ptc_wave *wave, const ptc_wave_message *message);
 
 /* As the modelled runtime would cut a message that is alone on its route. */
