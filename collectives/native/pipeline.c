@@ -14,9 +14,10 @@
 #include <math.h>
 
 enum {
-    WINDOW = 2,        /* segments under way on a link: one moves while the next is announced */
-    RING = 2 * WINDOW, /* segments that a node holds of one neighbour's */
-    MAX_SEGMENTS = 512 /* of a stripe */
+    WINDOW = 2,         /* segments under way on a link: one moves while the next is announced */
+    RING = 2 * WINDOW,  /* segments that a node holds of one neighbour's */
+    MAX_SEGMENTS = 512, /* of a stripe */
+    MAX_PACKETS = 8     /* of a stripe that is not pipelined; each costs a copy */
 };
 
 /* One node's part in one tree. */
@@ -199,7 +200,8 @@ static int32_t count_segments(int64_t bytes, int64_t segment_bytes) {
 }
 
 /* A segment must last as long as the next takes to be announced and to arrive, and with a margin
- * for the two drifting together. Longer ones only make the pipeline slower to fill. */
+ * for the two drifting together. Longer ones only make the pipeline slower to fill. A stripe too
+ * short for a pipeline goes in packets, which need no announcement. */
 static int64_t choose_segment_bytes(const ptc_problem *problem, const ptc_forest *forest) {
     const ptc_tree_plan *plan = problem->plan;
     if (forest == &plan->shortest) {
@@ -210,6 +212,9 @@ static int64_t choose_segment_bytes(const ptc_problem *problem, const ptc_forest
     double bytes = (4 * figures->latency_us + figures->overhead_us) * figures->bandwidth_bytes_us;
     bytes = fmax(fmax(bytes, 2 * PTC_EAGER_BYTES), stripe_bytes / (MAX_SEGMENTS - 2));
     int64_t pair = 2 * unit_bytes(problem); /* half a segment is whole items too */
+    if (stripe_bytes <= fmin(bytes, MAX_PACKETS * PTC_EAGER_BYTES) && pair <= PTC_EAGER_BYTES) {
+        bytes = (double)(PTC_EAGER_BYTES - PTC_EAGER_BYTES % pair);
+    }
     return (int64_t)ceil(fmin(bytes, stripe_bytes) / (double)pair) * pair;
 }
 
@@ -247,6 +252,10 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_forest *forest,
     int32_t passes = flows_up(problem) + flows_down(problem);
     double hop_us = ptc_cost_round_us(figures, 1, 1, segments > 1 ? segment_bytes : stripe_bytes);
     double rest_bytes = segments > 1 ? (double)(stripe_bytes - segment_bytes) : 0;
+    if (segment_bytes <= PTC_EAGER_BYTES) { /* packets leave together and arrive together */
+        hop_us += rest_bytes / figures->bandwidth_bytes_us;
+        rest_bytes = 0;
+    }
     return (ptc_cost){
         .time_us = passes * (forest->depth * hop_us + rest_bytes / figures->bandwidth_bytes_us),
         .messages = (double)passes * forest->links * segments,
