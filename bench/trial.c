@@ -6,8 +6,9 @@
 #include "watchdog.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, LONG_OUTPUT_BYTES = 1 << 20 };
 
 int32_t ptc_case_part_count(const ptc_case *subject, const ptc_network *guest) {
     return ptc_benchmark_is_exchange(subject->benchmark) ? guest->round_count : 1;
@@ -133,6 +134,19 @@ void ptc_trial_require(const ptc_trial *trial, ptc_status status) {
     }
 }
 
+/* Simulated ranks share one memory and take turns, so none keeps a long expected output while it
+ * waits. The check works it out again. */
+static bool forgets_expected(const ptc_trial *trial) {
+    return PTC_IS_SIMULATED && trial->output_bytes >= LONG_OUTPUT_BYTES;
+}
+
+static void forget_expected(const ptc_trial *trial) {
+    if (forgets_expected(trial)) {
+        madvise(trial->buffers->expected, (size_t)trial->output_bytes / PAGE_BYTES * PAGE_BYTES,
+                MADV_DONTNEED);
+    }
+}
+
 static void fill(ptc_trial *trial, int32_t part) {
     const ptc_benchmark *benchmark = trial->subject->benchmark;
     const ptc_buffers *buffers = trial->buffers;
@@ -146,6 +160,7 @@ static void fill(ptc_trial *trial, int32_t part) {
     } else {
         ptc_workload_poison(buffers->output, buffers->expected, trial->output_bytes);
     }
+    forget_expected(trial);
 }
 
 static bool is_right(const ptc_trial *trial) {
@@ -154,7 +169,12 @@ static bool is_right(const ptc_trial *trial) {
         return ptc_workload_digest(buffers->output, trial->output_bytes) ==
                trial->session->keys.sorted_digest;
     }
-    return memcmp(buffers->output, buffers->expected, (size_t)trial->output_bytes) == 0;
+    if (forgets_expected(trial)) {
+        trial->subject->benchmark->fill(trial);
+    }
+    const bool right = memcmp(buffers->output, buffers->expected, (size_t)trial->output_bytes) == 0;
+    forget_expected(trial);
+    return right;
 }
 
 /* Nodes without a vertex relay from inside the runtime, but for these two variants. */
