@@ -166,20 +166,25 @@ ptc_status ptc_results_add_fit(ptc_results *results, const ptc_fit_points *point
 }
 
 /* A pipe or a terminal would show every snapshot. */
-static bool can_be_replaced(const ptc_output *output) {
+static bool can_be_replaced(const char *path) {
     struct stat file;
-    return output->path && strncmp(output->path, "/dev/", strlen("/dev/")) != 0 &&
-           (stat(output->path, &file) != 0 || S_ISREG(file.st_mode));
+    return path && strcmp(path, "-") != 0 && strncmp(path, "/dev/", strlen("/dev/")) != 0 &&
+           (stat(path, &file) != 0 || S_ISREG(file.st_mode));
 }
 
-/* For a rank 0 that is killed outright. A long document is written less often, so that snapshots
- * take at most a tenth of the time. */
+/* For a rank 0 that is killed outright, as MPICH's launcher does when any rank dies. A long
+ * document is written less often, so that snapshots take at most a tenth of the time. */
 static ptc_status take_snapshot(ptc_results *results, ptc_error *error) {
     const double start_s = ptc_clock_s();
-    if (!can_be_replaced(&results->options->output) || start_s < results->next_snapshot_s) {
+    if (start_s < results->next_snapshot_s) {
         return PTC_OK;
     }
-    PTC_TRY(write_document(results, error));
+    if (can_be_replaced(results->options->samples_path)) {
+        PTC_TRY(ptc_output_stream(results->options->samples_path, write_samples, results, error));
+    }
+    if (can_be_replaced(results->options->output.path)) {
+        PTC_TRY(write_document(results, error));
+    }
     const double taken_s = ptc_clock_s() - start_s;
     results->next_snapshot_s = taken_s > 0.1 ? start_s + 10 * taken_s : 0;
     return PTC_OK;

@@ -35,8 +35,9 @@ interrupt() {
     expect_json kept.json '.complete == false and [.results[] | .bytes, .verified] == [8, true]'
 }
 
-interrupt KILL 0 --output kept.json
-OMPI_MCA_odls_base_sigkill_timeout=1 interrupt KILL 1 --output kept.json --samples samples.csv
-[ "$(wc -l <samples.csv)" -eq 1001 ] || fail "the finished samples were lost"
+for rank in 0 1; do
+    interrupt KILL "$rank" --output kept.json --samples "samples$rank.csv"
+    [ "$(wc -l <"samples$rank.csv")" -eq 1001 ] || fail "the finished samples were lost"
+done
 interrupt STOP 1 --output kept.json --timeout 2
 grep -q 'node 0 .* has waited' errors.txt || fail "no word of who waits: $(cat errors.txt)"

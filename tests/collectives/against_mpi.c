@@ -282,6 +282,11 @@ static void on_subsets(void) {
 int main(int argc, char **argv) {
     /* Open MPI's tuned collectives cut messages by items, which fails if members' types differ. */
     setenv("OMPI_MCA_coll", "basic,self,libnbc", true);
+    /* MPICH 5.0's shared-memory reduce frees a wrong pointer if a type starts with a gap. */
+    setenv("MPIR_CVAR_DEVICE_COLLECTIVES", "none", true);
+    /* Its own choice of reduce-scatter gives wrong results and corrupts the heap on 16 ranks. */
+    setenv("MPIR_CVAR_REDUCE_SCATTER_INTRA_ALGORITHM", "recursive_doubling", true);
+    setenv("MPIR_CVAR_REDUCE_SCATTER_BLOCK_INTRA_ALGORITHM", "recursive_doubling", true);
     const test_case cases[] = {TEST_CASE(on_hp), TEST_CASE(on_a_cube), TEST_CASE(on_subsets)};
     return run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
 }
