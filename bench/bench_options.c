@@ -282,12 +282,12 @@ ptc_status ptc_bench_options_end(ptc_bench_options *options, const ptc_operands 
 
 ptc_status ptc_bench_options_check_files(const ptc_bench_options *options, ptc_error *error) {
     const char *paths[] = {options->output.path, options->samples_path, options->trace_path,
-                           options->sorted_path, options->request.embedding};
+                           options->sorted_path};
     enum { SORTED = 3 };
     for (size_t i = 0; i <= SORTED; i++) {
         PTC_TRY(ptc_file_check_writable(paths[i], error));
     }
-    PTC_TRY(ptc_output_check_distinct(paths, PTC_LENGTH(paths), error));
+    PTC_TRY(ptc_request_check_outputs(&options->request, paths, PTC_LENGTH(paths), error));
     paths[SORTED] = options->keys_path; /* only --sorted may replace the keys */
     return ptc_output_check_distinct(paths, PTC_LENGTH(paths), error);
 }

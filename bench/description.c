@@ -40,8 +40,8 @@ static ptc_status describe_tuning(json_t *settings, const ptc_session *session, 
         return PTC_OK;
     }
     return ptc_document_add(settings, error, "{s:{s:s, s:I, s:o, s:I}}", "tuning", "objective",
-                            ptc_objective_name(tuning->objective), "seed", (json_int_t)tuning->seed,
-                            "effort_steps",
+                            ptc_objective_name(tuning->objective, session->embedding->guest),
+                            "seed", (json_int_t)tuning->seed, "effort_steps",
                             tuning->effort_steps ? json_integer(tuning->effort_steps) : json_null(),
                             "message_bytes", (json_int_t)tuning->message_bytes);
 }

@@ -51,8 +51,10 @@ static ptc_status add_rounds(json_t *row, const row_source *source, ptc_error *e
 
 static ptc_status add_ends(json_t *row, const row_source *source, ptc_error *error) {
     const ptc_case *subject = source->subject;
-    PTC_TRY(ptc_document_add(row, error, "{s:i, s:i, s:I}", "from", subject->from, "to",
-                             subject->to, "round_trips",
+    const ptc_network *guest = source->session->embedding->guest;
+    PTC_TRY(ptc_document_add(row, error, "{s:i, s:i, s:I}", "from",
+                             ptc_network_number(guest, subject->from), "to",
+                             ptc_network_number(guest, subject->to), "round_trips",
                              (json_int_t)source->measurement->round_trips));
     if (source->variant == PTC_VARIANT_MPI) {
         return PTC_OK;
@@ -66,12 +68,13 @@ static ptc_status add_ends(json_t *row, const row_source *source, ptc_error *err
 static ptc_status add_arguments(json_t *row, const row_source *source, ptc_error *error) {
     const ptc_case *subject = source->subject;
     const ptc_benchmark *benchmark = subject->benchmark;
+    const int32_t root = ptc_network_number(source->session->embedding->guest, subject->root);
     const bool reduces = benchmark->content == PTC_CONTENT_OPERANDS;
-    PTC_TRY(ptc_document_add(
-        row, error, "{s:s*, s:s*, s:o*, s:o*}", "type", subject->type ? subject->type->name : NULL,
-        "op", reduces ? source->session->options->reduction->name : NULL, "root",
-        ptc_benchmark_has_root(benchmark) ? json_integer(subject->root) : NULL, "keys",
-        subject->reads_keys ? json_integer(subject->key_count) : NULL));
+    PTC_TRY(ptc_document_add(row, error, "{s:s*, s:s*, s:o*, s:o*}", "type",
+                             subject->type ? subject->type->name : NULL, "op",
+                             reduces ? source->session->options->reduction->name : NULL, "root",
+                             ptc_benchmark_has_root(benchmark) ? json_integer(root) : NULL, "keys",
+                             subject->reads_keys ? json_integer(subject->key_count) : NULL));
     return ptc_benchmark_is_pingpong(benchmark) ? add_ends(row, source, error) : PTC_OK;
 }
 

@@ -94,11 +94,11 @@ static ptc_status build(embed_job *job, const ptc_embedding_request *request, js
     bool searched = strcmp(embedding->name, ptc_tuned_method.name) == 0 &&
                     (!request->embedding || ptc_method_find(request->embedding));
     if (status == PTC_OK && searched) {
-        status = ptc_document_add(job->document, error, "{s:{s:s, s:I, s:o}}", "tuning",
-                                  "objective", ptc_objective_name(job->tuning.objective), "seed",
-                                  (json_int_t)job->tuning.seed, "effort_steps",
-                                  job->tuning.effort_steps ? json_integer(job->tuning.effort_steps)
-                                                           : json_null());
+        status = ptc_document_add(
+            job->document, error, "{s:{s:s, s:I, s:o}}", "tuning", "objective",
+            ptc_objective_name(job->tuning.objective, job->guest), "seed",
+            (json_int_t)job->tuning.seed, "effort_steps",
+            job->tuning.effort_steps ? json_integer(job->tuning.effort_steps) : json_null());
     }
     if (status == PTC_OK && job->svg_path && job->panel_count < MAX_PANELS) {
         double *loads = ptc_measures_loads(&measures, embedding->machine);
@@ -173,12 +173,12 @@ static ptc_status check_paths(const embed_job *job, ptc_error *error) {
                         "a run of its own");
     }
     PTC_TRY(ptc_output_check(&job->output, error));
-    const char *name = job->request.embedding;
-    const char *input = name && !ptc_method_find(name) ? name : NULL;
     const char *written[] = {job->output.path, job->svg_path, job->save_path, job->mapping_path};
-    const char *kept[] = {job->output.path, job->svg_path, input};
-    PTC_TRY(ptc_output_check_distinct(written, PTC_LENGTH(written), error));
-    return ptc_output_check_distinct(kept, PTC_LENGTH(kept), error);
+    const char *views[] = {job->output.path, job->svg_path};
+    ptc_embedding_request networks = job->request;
+    networks.embedding = NULL; /* an embedding may be saved over the file that it came from */
+    PTC_TRY(ptc_request_check_outputs(&networks, written, PTC_LENGTH(written), error));
+    return ptc_request_check_outputs(&job->request, views, PTC_LENGTH(views), error);
 }
 
 static ptc_status take_option(void *settings, int key, const char *value, ptc_error *error) {

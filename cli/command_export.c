@@ -107,6 +107,8 @@ static ptc_status export_network(int argc, char **argv, ptc_error *error) {
     }
     const char *spec = specs.count ? specs.values[0] : request.machine;
     PTC_TRY(ptc_output_check(&job.output, error));
+    PTC_TRY(ptc_output_check_distinct((const char *[]){ptc_spec_path(spec), job.output.path}, 2,
+                                      error));
     PTC_TRY(ptc_machine_create(spec ? spec : PTC_DEFAULT_MACHINE, request.failures, &job.network,
                                error));
     ptc_status status = ptc_output_stream(job.output.path, write_network, &job, error);

@@ -104,6 +104,11 @@ static ptc_status info(int argc, char **argv, ptc_error *error) {
         return PTC_OK;
     }
     PTC_TRY(ptc_output_check(&output, error));
+    PTC_TRY(ptc_request_check_outputs(&request, &output.path, 1, error));
+    for (int i = 0; i < specs.count; i++) {
+        const char *const paths[] = {ptc_spec_path(specs.values[i]), output.path};
+        PTC_TRY(ptc_output_check_distinct(paths, PTC_LENGTH(paths), error));
+    }
 
     /* All are built first, so that a mistake in the last does not wait for the others' figures. */
     ptc_network *networks[MAX_NETWORKS + 1] = {0};

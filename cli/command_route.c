@@ -89,11 +89,11 @@ static ptc_status record_ends(const route_job *job, const ptc_network *network,
     char labels[2][PTC_LABEL_CAPACITY];
     ptc_network_label(network, ends[0], labels[0]);
     ptc_network_label(network, ends[1], labels[1]);
-    return ptc_document_add(job->document, error, "{s:o, s:s, s:s, s:i, s:s, s:i, s:s}", "machine",
-                            ptc_json_text(machine_of(job)->spec), "failures",
-                            machine_of(job)->failures, "between",
-                            job->between_nodes ? "nodes" : "vertices", "from", ends[0],
-                            "from_label", labels[0], "to", ends[1], "to_label", labels[1]);
+    return ptc_document_add(
+        job->document, error, "{s:o, s:s, s:s, s:i, s:s, s:i, s:s}", "machine",
+        ptc_json_text(machine_of(job)->spec), "failures", machine_of(job)->failures, "between",
+        job->between_nodes ? "nodes" : "vertices", "from", ptc_network_number(network, ends[0]),
+        "from_label", labels[0], "to", ptc_network_number(network, ends[1]), "to_label", labels[1]);
 }
 
 static ptc_status route_nodes(route_job *job, ptc_error *error) {
@@ -135,6 +135,14 @@ static ptc_status route_vertices(route_job *job, ptc_error *error) {
     return PTC_OK;
 }
 
+static json_t *numbers_of(const ptc_network *machine, const ptc_route *route) {
+    json_t *numbers = ptc_json_integers(route->nodes, (size_t)route->hops + 1);
+    for (size_t i = 0; i < json_array_size(numbers); i++) {
+        json_integer_set(json_array_get(numbers, i), ptc_network_number(machine, route->nodes[i]));
+    }
+    return numbers;
+}
+
 static json_t *labels_of(const ptc_network *machine, const ptc_route *route) {
     json_t *labels = json_array();
     for (int32_t i = 0; i <= route->hops; i++) {
@@ -163,8 +171,8 @@ static ptc_status print_routes(const route_job *job, ptc_error *error) {
         const ptc_route *route = &job->routes[i];
         PTC_TRY(ptc_document_append(document, "routes", error, "{s:s, s:i, s:o, s:o}", "routing",
                                     job->names[i], "hops", route->hops, "nodes",
-                                    ptc_json_integers(route->nodes, (size_t)route->hops + 1),
-                                    "labels", labels_of(machine_of(job), route)));
+                                    numbers_of(machine_of(job), route), "labels",
+                                    labels_of(machine_of(job), route)));
     }
     json_t *rows = json_object_get(document, "routes");
     PTC_TRY(ptc_document_add(document, error, "O", json_array_get(rows, 0)));
@@ -231,7 +239,8 @@ static ptc_status route(route_job *job, ptc_tuning *tuning, int argc, char **arg
     }
     job->ends = ends.values;
     PTC_TRY(ptc_output_check(&job->output, error));
-    PTC_TRY(ptc_output_check_distinct((const char *[]){job->output.path, job->svg_path}, 2, error));
+    const char *const written[] = {job->output.path, job->svg_path};
+    PTC_TRY(ptc_request_check_outputs(&job->request, written, PTC_LENGTH(written), error));
     if (!job->between_nodes) {
         PTC_TRY(choose_ends(job, error));
     }

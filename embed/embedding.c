@@ -64,12 +64,16 @@ ptc_status ptc_embedding_settle(ptc_embedding *embedding, ptc_error *error) {
         ptc_node node = embedding->placement[vertex];
         if (node < 0 || node >= machine->element_count) {
             return PTC_FAIL(error, PTC_ERR_INPUT,
-                            "vertex %d lies on node %d, but %s holds vertices on nodes 0 to %d",
-                            vertex, node, machine->spec, machine->element_count - 1);
+                            "vertex %d lies on node %d, but %s holds vertices on nodes %d to %d",
+                            ptc_network_number(embedding->guest, vertex),
+                            ptc_network_number(machine, node), machine->spec, machine->first_number,
+                            ptc_network_number(machine, machine->element_count - 1));
         }
         if (embedding->occupant[node] != PTC_NONE) {
             return PTC_FAIL(error, PTC_ERR_INPUT, "vertices %d and %d both lie on node %d",
-                            embedding->occupant[node], vertex, node);
+                            ptc_network_number(embedding->guest, embedding->occupant[node]),
+                            ptc_network_number(embedding->guest, vertex),
+                            ptc_network_number(machine, node));
         }
         embedding->occupant[node] = vertex;
     }
@@ -82,25 +86,28 @@ static ptc_status check_route(const ptc_embedding *embedding, ptc_link edge, ptc
                               ptc_error *error) {
     const ptc_vertex *ends = embedding->guest->link_ends[edge];
     const ptc_node *route = embedding->route_nodes + embedding->route_start[edge];
+    const ptc_network *machine = embedding->machine;
+    const int32_t from = ptc_network_number(embedding->guest, ends[0]);
+    const int32_t to = ptc_network_number(embedding->guest, ends[1]);
     int32_t hops = ptc_embedding_hops(embedding, edge);
     if (hops < 1 || route[0] != embedding->placement[ends[0]] ||
         route[hops] != embedding->placement[ends[1]]) {
         return PTC_FAIL(error, PTC_ERR_INPUT, "the route of the edge %d-%d does not join its ends",
-                        ends[0], ends[1]);
+                        from, to);
     }
     for (int32_t hop = 0; hop <= hops; hop++) {
-        if (hop > 0 &&
-            ptc_network_arc(embedding->machine, route[hop - 1], route[hop]) == PTC_NONE) {
+        if (hop > 0 && ptc_network_arc(machine, route[hop - 1], route[hop]) == PTC_NONE) {
             return PTC_FAIL(
                 error, PTC_ERR_INPUT,
                 "the route of the edge %d-%d steps from node %d to node %d, which is no "
                 "live link of %s",
-                ends[0], ends[1], route[hop - 1], route[hop], embedding->machine->spec);
+                from, to, ptc_network_number(machine, route[hop - 1]),
+                ptc_network_number(machine, route[hop]), machine->spec);
         }
         if (last_edge[route[hop]] == edge + 1) {
             return PTC_FAIL(error, PTC_ERR_INPUT,
-                            "the route of the edge %d-%d passes node %d twice", ends[0], ends[1],
-                            route[hop]);
+                            "the route of the edge %d-%d passes node %d twice", from, to,
+                            ptc_network_number(machine, route[hop]));
         }
         last_edge[route[hop]] = edge + 1;
     }

@@ -34,6 +34,12 @@ ptc_status ptc_embedding_build(const ptc_embedding_request *request, ptc_embeddi
 /* The two networks that ptc_embedding_build would use, without the cost of a search. */
 ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_network **machine,
                                   ptc_network **guest, ptc_error *error);
+
+/* The files that a request reads: its machine, guest and embedding, NULL where one is no file. */
+typedef struct ptc_request_files {
+    const char *paths[3];
+} ptc_request_files;
+ptc_request_files ptc_embedding_request_files(const ptc_embedding_request *request);
 void ptc_embedding_destroy(ptc_embedding *embedding);
 
 /* An embedding with room for its placement and no routes yet. It takes over both networks, even

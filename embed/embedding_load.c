@@ -51,6 +51,12 @@ static bool is_index(const json_t *value, json_int_t count) {
            json_integer_value(value) < count;
 }
 
+/* The node that `value` names among `count` numbered from `first`, or PTC_NONE. */
+static ptc_node node_in(const json_t *value, int32_t first, int32_t count) {
+    bool is_node = is_index(value, first + count) && json_integer_value(value) >= first;
+    return is_node ? (ptc_node)json_integer_value(value) - first : PTC_NONE;
+}
+
 static ptc_status read_graph(const json_t *graph, bool is_guest, ptc_link_list *list,
                              ptc_error *error) {
     const json_t *nodes = json_object_get(graph, "nodes");
@@ -65,17 +71,15 @@ static ptc_status read_graph(const json_t *graph, bool is_guest, ptc_link_list *
     list->first_number = (int32_t)json_integer_value(first_number);
     list->weighted = is_guest && json_array_size(json_array_get(links, 0)) == 3;
     for (size_t i = 0; i < json_array_size(links); i++) {
-        const json_t *from = json_array_get(json_array_get(links, i), 0);
-        const json_t *to = json_array_get(json_array_get(links, i), 1);
-        const json_t *weight = json_array_get(json_array_get(links, i), 2);
-        if (!is_index(from, list->node_count) || !is_index(to, list->node_count) ||
-            json_equal(from, to) || json_is_number(weight) != list->weighted ||
-            json_number_value(weight) < 0) {
+        const json_t *link = json_array_get(links, i);
+        ptc_node from = node_in(json_array_get(link, 0), list->first_number, list->node_count);
+        ptc_node to = node_in(json_array_get(link, 1), list->first_number, list->node_count);
+        const json_t *weight = json_array_get(link, 2);
+        if (from == PTC_NONE || to == PTC_NONE || from == to ||
+            json_is_number(weight) != list->weighted || json_number_value(weight) < 0) {
             return PTC_FAIL(error, PTC_ERR_INPUT, "links[%zu] of a graph is no valid link", i);
         }
-        PTC_TRY(ptc_link_list_add(list, (ptc_node)json_integer_value(from),
-                                  (ptc_node)json_integer_value(to), json_number_value(weight),
-                                  error));
+        PTC_TRY(ptc_link_list_add(list, from, to, json_number_value(weight), error));
     }
     return PTC_OK;
 }
@@ -104,12 +108,13 @@ static ptc_status read_placement(const json_t *placement, ptc_embedding *embeddi
         if (!is_index(node, INT32_MAX)) {
             return PTC_FAIL(error, PTC_ERR_INPUT, "placement[%d] is no node index", vertex);
         }
-        embedding->placement[vertex] = (ptc_node)json_integer_value(node);
+        embedding->placement[vertex] =
+            (ptc_node)json_integer_value(node) - embedding->machine->first_number;
     }
     return ptc_embedding_settle(embedding, error);
 }
 
-static ptc_status assemble(const saved_fields *saved, const ptc_saved_routes *routes,
+static ptc_status assemble(const saved_fields *saved, ptc_saved_routes *routes,
                            ptc_embedding **embedding, ptc_error *error) {
     ptc_network *machine = NULL;
     ptc_network *guest = NULL;
@@ -127,17 +132,22 @@ static ptc_status assemble(const saved_fields *saved, const ptc_saved_routes *ro
     return ptc_saved_routes_assign(routes, *embedding, error);
 }
 
-/* A file may have moved since, so what counts is its links and not its path. */
+static double weight_of(const ptc_network *network, ptc_link link) {
+    return network->link_weight ? network->link_weight[link] : 1;
+}
+
+/* A file may have moved since, so what counts is its content and not its path. */
 static ptc_status has_same_links(const char *spec, const ptc_network *saved, bool is_guest,
                                  bool *same, ptc_error *error) {
     ptc_network *asked = NULL;
     PTC_TRY(ptc_network_create(&(ptc_network_recipe){.spec = spec, .is_guest = is_guest}, &asked,
                                error));
     int32_t links = saved->link_count + saved->dead_link_count;
-    *same = asked->node_count == saved->node_count && asked->link_count == links;
+    *same = asked->node_count == saved->node_count && asked->link_count == links &&
+            asked->first_number == saved->first_number;
     for (ptc_link link = 0; *same && link < links; link++) {
-        *same = ptc_network_arc(asked, saved->link_ends[link][0], saved->link_ends[link][1]) !=
-                PTC_NONE;
+        ptc_arc arc = ptc_network_arc(asked, saved->link_ends[link][0], saved->link_ends[link][1]);
+        *same = arc != PTC_NONE && weight_of(asked, asked->arc_link[arc]) == weight_of(saved, link);
     }
     ptc_network_destroy(asked);
     return PTC_OK;
@@ -186,8 +196,7 @@ static ptc_status add_failures(const saved_fields *saved, const char *failures,
 }
 
 static ptc_status interpret(const ptc_embedding_request *request, json_t *document,
-                            const ptc_saved_routes *routes, ptc_embedding **embedding,
-                            ptc_error *error) {
+                            ptc_saved_routes *routes, ptc_embedding **embedding, ptc_error *error) {
     const char *path = request->embedding;
     saved_fields saved;
     ptc_error cause;

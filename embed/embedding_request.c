@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static ptc_status create_default_guest(const ptc_network *machine, ptc_network **guest,
@@ -72,8 +73,28 @@ static ptc_status load_file(const ptc_embedding_request *request, ptc_embedding 
                     request->embedding, names);
 }
 
+ptc_request_files ptc_embedding_request_files(const ptc_embedding_request *request) {
+    return (ptc_request_files){{ptc_spec_path(request->machine), ptc_spec_path(request->guest),
+                                names_a_file(request) ? request->embedding : NULL}};
+}
+
+/* The networks are read again to build the embedding, when a pipe would be empty or never open. */
+static ptc_status refuse_pipes(const ptc_embedding_request *request, ptc_error *error) {
+    const ptc_request_files files = ptc_embedding_request_files(request);
+    for (size_t i = 0; i < PTC_LENGTH(files.paths); i++) {
+        struct stat file;
+        if (files.paths[i] && stat(files.paths[i], &file) == 0 && S_ISFIFO(file.st_mode)) {
+            return PTC_FAIL(error, PTC_ERR_INPUT,
+                            "'%.400s' is a pipe, which can be read only once; save it to a file",
+                            files.paths[i]);
+        }
+    }
+    return PTC_OK;
+}
+
 ptc_status ptc_embedding_networks(const ptc_embedding_request *request, ptc_network **machine,
                                   ptc_network **guest, ptc_error *error) {
+    PTC_TRY(refuse_pipes(request, error));
     if (!names_a_file(request)) {
         return create_networks(request, machine, guest, error);
     }

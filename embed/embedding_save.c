@@ -14,10 +14,11 @@ static bool write_text(FILE *stream, const char *key, const char *text) {
     return string != NULL;
 }
 
-static void write_nodes(FILE *stream, const ptc_node *nodes, int64_t count) {
+static void write_nodes(FILE *stream, const ptc_network *network, const ptc_node *nodes,
+                        int64_t count) {
     fputc('[', stream);
     for (int64_t i = 0; i < count; i++) {
-        fprintf(stream, i ? ",%d" : "%d", nodes[i]);
+        fprintf(stream, i ? ",%d" : "%d", ptc_network_number(network, nodes[i]));
     }
     fputc(']', stream);
 }
@@ -29,8 +30,9 @@ static void write_graph(FILE *stream, const char *key, const ptc_network *networ
     fprintf(stream, "  \"%s\": {\"nodes\": %d, \"first_number\": %d, \"links\": [", key,
             network->node_count, network->first_number);
     for (ptc_link link = 0; link < network->link_count + network->dead_link_count; link++) {
-        fprintf(stream, "%s[%d,%d", link ? "," : "", network->link_ends[link][0],
-                network->link_ends[link][1]);
+        fprintf(stream, "%s[%d,%d", link ? "," : "",
+                ptc_network_number(network, network->link_ends[link][0]),
+                ptc_network_number(network, network->link_ends[link][1]));
         if (network->link_weight) {
             fprintf(stream, ",%.17g", network->link_weight[link]);
         }
@@ -54,11 +56,12 @@ ptc_status ptc_embedding_save(const ptc_embedding *embedding, const char *path, 
     write_graph(stream, "machine_graph", embedding->machine);
     write_graph(stream, "guest_graph", embedding->guest);
     fputs("  \"placement\": ", stream);
-    write_nodes(stream, embedding->placement, embedding->guest->node_count);
+    write_nodes(stream, embedding->machine, embedding->placement, embedding->guest->node_count);
     fputs(",\n  \"routes\": [", stream);
     for (ptc_link edge = 0; edge < embedding->guest->link_count && !ferror(stream); edge++) {
         fputs(edge ? ",\n    " : "\n    ", stream);
-        write_nodes(stream, embedding->route_nodes + embedding->route_start[edge],
+        write_nodes(stream, embedding->machine,
+                    embedding->route_nodes + embedding->route_start[edge],
                     ptc_embedding_hops(embedding, edge) + 1);
     }
     fputs("\n  ]\n}\n", stream);

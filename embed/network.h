@@ -61,12 +61,19 @@ ptc_status ptc_machine_create(const char *spec, const char *failures, ptc_networ
                               ptc_error *error);
 ptc_status ptc_guest_create(const char *spec, ptc_network **guest, ptc_error *error);
 void ptc_network_destroy(ptc_network *network);
+/* The path within `spec` if it names a file; else, and for NULL, NULL. */
+const char *ptc_spec_path(const char *spec);
 
 /* Nodes below element_count that are not dead: the most vertices that a machine can hold. */
 int32_t ptc_network_live_elements(const ptc_network *network);
 
 static inline int32_t ptc_network_degree(const ptc_network *network, ptc_node node) {
     return network->first_arc[node + 1] - network->first_arc[node];
+}
+
+/* A node's index as users read and write it: a file that starts at 1 keeps its numbers. */
+static inline int32_t ptc_network_number(const ptc_network *network, ptc_node node) {
+    return node + network->first_number;
 }
 
 /* PTC_NONE if no link joins them. */

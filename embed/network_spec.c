@@ -116,7 +116,6 @@ static ptc_status set_file_spec(const char *path, ptc_network *network, ptc_erro
     if (asprintf(&spec, "file:%s", path) < 0) {
         return PTC_FAIL_MEMORY(error);
     }
-    network->kind = PTC_NETWORK_FILE;
     network->spec = spec;
     return PTC_OK;
 }
@@ -132,21 +131,35 @@ static ptc_status refuse_unknown(const char *text, ptc_error *error) {
                     text, known);
 }
 
-ptc_status ptc_network_parse_spec(const char *text, ptc_network *network, ptc_error *error) {
-    const char *path = after(text, "file:");
-    if (path) {
-        return set_file_spec(path, network, error);
-    }
+/* The built-in kind that `text` names, or else PTC_NETWORK_FILE. */
+static ptc_network_kind kind_of(const char *text) {
     bool is_file = access(text, F_OK) == 0;
     for (int kind = 0; kind < PTC_NETWORK_FILE; kind++) {
         const char *rest = after(text, ptc_network_types[kind]->name);
         if (rest && (*rest == ':' || *rest == '(' ||
                      (!is_file && !strpbrk(rest, "./") && !isalpha((unsigned char)*rest)))) {
-            network->kind = (ptc_network_kind)kind;
-            PTC_TRY(check_parameters(text, rest, network, error));
-            PTC_TRY(set_counts(text, network, error));
-            return set_canonical_spec(network, error);
+            return (ptc_network_kind)kind;
         }
     }
-    return is_file ? set_file_spec(text, network, error) : refuse_unknown(text, error);
+    return PTC_NETWORK_FILE;
+}
+
+const char *ptc_spec_path(const char *spec) {
+    if (!spec || kind_of(spec) != PTC_NETWORK_FILE) {
+        return NULL;
+    }
+    const char *path = after(spec, "file:");
+    return !path && access(spec, F_OK) == 0 ? spec : path;
+}
+
+ptc_status ptc_network_parse_spec(const char *text, ptc_network *network, ptc_error *error) {
+    network->kind = kind_of(text);
+    if (network->kind == PTC_NETWORK_FILE) {
+        const char *path = ptc_spec_path(text);
+        return path ? set_file_spec(path, network, error) : refuse_unknown(text, error);
+    }
+    const char *rest = after(text, ptc_network_type_of(network)->name);
+    PTC_TRY(check_parameters(text, rest, network, error));
+    PTC_TRY(set_counts(text, network, error));
+    return set_canonical_spec(network, error);
 }

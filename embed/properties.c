@@ -1,11 +1,12 @@
 #include "properties.h"
 
+#include "all_pairs.h"
 #include "allocate.h"
 #include "connectivity.h"
 #include "failure.h"
 #include "network_types.h"
 
-#define MAX_SEARCH_STEPS 1e10
+#define MAX_SEARCH_STEPS 3e10
 
 typedef struct scratch {
     int32_t *distance;
@@ -38,54 +39,58 @@ static bool is_connected(const ptc_network *network, int32_t live_nodes, const s
     return ptc_network_distances(network, first, space->distance, space->order) == live_nodes;
 }
 
-/* `symmetry` is NULL if there is none to use. Returns the number of classes. */
+/* Returns the number of classes. */
 static int32_t form_classes(const ptc_network *network, const ptc_network_type *symmetry,
                             int32_t *class_size) {
     int32_t classes = 0;
     for (ptc_node node = 0; node < network->node_count; node++) {
-        if (!network->dead[node]) {
-            classes += class_size[symmetry ? symmetry->recentre(network, node, node) : node]++ == 0;
-        }
+        classes += class_size[symmetry->recentre(network, node, node)]++ == 0;
     }
     return classes;
 }
 
-/* Returns the total distance of all the ordered pairs that `centre` stands for. */
-static double survey(const ptc_network *network, const ptc_network_type *symmetry, ptc_node centre,
-                     const scratch *space, ptc_properties *properties) {
+/* Adds all the ordered pairs that `centre` stands for. */
+static void survey(const ptc_network *network, const ptc_network_type *symmetry, ptc_node centre,
+                   const scratch *space, ptc_all_pairs *all) {
     int32_t reached = ptc_network_distances(network, centre, space->distance, space->order);
     int32_t farthest = space->distance[space->order[reached - 1]];
-    properties->diameter = farthest > properties->diameter ? farthest : properties->diameter;
-    double total = 0;
+    all->diameter = farthest > all->diameter ? farthest : all->diameter;
     for (int32_t i = 1; i < reached; i++) {
         ptc_node node = space->order[i];
-        double pairs = symmetry && symmetry->pair_count ? symmetry->pair_count(network, node)
-                                                        : space->class_size[centre];
-        total += pairs * space->distance[node];
+        double pairs =
+            symmetry->pair_count ? symmetry->pair_count(network, node) : space->class_size[centre];
+        all->total_distance += pairs * space->distance[node];
     }
-    return total;
 }
 
-static void measure_distances(const ptc_network *network, const scratch *space,
-                              ptc_properties *properties) {
+static ptc_status measure_distances(const ptc_network *network, const scratch *space,
+                                    ptc_properties *properties, ptc_error *error) {
     const ptc_network_type *type = ptc_network_type_of(network);
-    const ptc_network_type *symmetry = type->recentre && !network->failures[0] ? type : NULL;
     double nodes = properties->nodes;
-    int32_t classes = form_classes(network, symmetry, space->class_size);
-    if (classes * (nodes + 2.0 * properties->links) > MAX_SEARCH_STEPS) {
+    ptc_all_pairs pairs = {.is_known = true};
+    if (type->recentre && !network->failures[0] &&
+        form_classes(network, type, space->class_size) * (nodes + 2.0 * properties->links) <=
+            MAX_SEARCH_STEPS) {
+        for (ptc_node node = 0; node < network->node_count; node++) {
+            if (space->class_size[node]) {
+                survey(network, type, node, space, &pairs);
+            }
+        }
+    } else {
+        PTC_TRY(ptc_all_pairs_measure(network, MAX_SEARCH_STEPS, &pairs, error));
+    }
+    if (!pairs.is_known) {
         properties->distances_omitted =
             "it would take too long on a network this large that has faults or comes from a file";
-        return;
+        return PTC_OK;
     }
-    double total = 0;
-    for (ptc_node node = 0; node < network->node_count; node++) {
-        total += space->class_size[node] ? survey(network, symmetry, node, space, properties) : 0;
-    }
+    properties->diameter = pairs.diameter;
     properties->cost = properties->degree_mean * properties->diameter;
     if (nodes > 1) {
-        properties->mean_distance = total / (nodes * (nodes - 1));
+        properties->mean_distance = pairs.total_distance / (nodes * (nodes - 1));
         properties->traffic_density = properties->mean_distance * nodes / properties->links;
     }
+    return PTC_OK;
 }
 
 ptc_status ptc_network_properties(const ptc_network *network, int wanted,
@@ -101,12 +106,14 @@ ptc_status ptc_network_properties(const ptc_network *network, int wanted,
     }
     scratch space = {memory, memory + count, memory + 2 * count};
     bool connected = is_connected(network, properties->nodes, &space);
+    ptc_status status = PTC_OK;
     if (!connected) {
         properties->distances_omitted = "the network is disconnected";
     } else if (wanted & PTC_WANT_DISTANCES) {
-        measure_distances(network, &space, properties);
+        status = measure_distances(network, &space, properties, error);
     }
     free(memory);
+    PTC_TRY(status);
     return connected && (wanted & PTC_WANT_CONNECTIVITY)
                ? ptc_network_connectivity(network, properties, error)
                : PTC_OK;

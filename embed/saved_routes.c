@@ -92,21 +92,33 @@ static int64_t route_length(const ptc_node *route) {
     return length;
 }
 
-static ptc_status find_edge(const ptc_embedding *embedding, const ptc_node *route, int64_t length,
-                            ptc_link *edge, ptc_error *error) {
-    for (int64_t i = 0; i < length; i++) {
-        if (route[i] >= embedding->machine->node_count) {
+/* From the file's numbers to nodes. */
+static ptc_status renumber(ptc_saved_routes *routes, const ptc_network *machine, ptc_error *error) {
+    for (int64_t i = 0; i < routes->count; i++) {
+        const int32_t number = routes->nodes[i];
+        if (number == PTC_NONE) {
+            continue;
+        }
+        routes->nodes[i] = number - machine->first_number;
+        if (routes->nodes[i] < 0 || routes->nodes[i] >= machine->node_count) {
             return PTC_FAIL(error, PTC_ERR_INPUT, "a route passes node %d, which %s does not have",
-                            route[i], embedding->machine->spec);
+                            number, machine->spec);
         }
     }
+    return PTC_OK;
+}
+
+static ptc_status find_edge(const ptc_embedding *embedding, const ptc_node *route, int64_t length,
+                            ptc_link *edge, ptc_error *error) {
     ptc_vertex from = embedding->occupant[route[0]];
     ptc_vertex to = embedding->occupant[route[length - 1]];
     ptc_arc arc = from == PTC_NONE ? PTC_NONE : ptc_network_arc(embedding->guest, from, to);
     if (arc == PTC_NONE) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "a route runs from node %d to node %d, which hold no neighbours of %s",
-                        route[0], route[length - 1], embedding->guest->spec);
+                        ptc_network_number(embedding->machine, route[0]),
+                        ptc_network_number(embedding->machine, route[length - 1]),
+                        embedding->guest->spec);
     }
     *edge = embedding->guest->arc_link[arc];
     return PTC_OK;
@@ -121,8 +133,9 @@ static ptc_status match_edges(const ptc_saved_routes *routes, ptc_embedding *emb
         PTC_TRY(find_edge(embedding, routes->nodes + at, length, &edge, error));
         if (embedding->route_start[edge + 1] != 0) {
             const ptc_vertex *ends = embedding->guest->link_ends[edge];
-            return PTC_FAIL(error, PTC_ERR_INPUT, "the edge %d-%d has two routes", ends[0],
-                            ends[1]);
+            return PTC_FAIL(error, PTC_ERR_INPUT, "the edge %d-%d has two routes",
+                            ptc_network_number(embedding->guest, ends[0]),
+                            ptc_network_number(embedding->guest, ends[1]));
         }
         offset[edge] = at;
         embedding->route_start[edge + 1] = length;
@@ -138,7 +151,8 @@ static ptc_status copy_routes(const ptc_saved_routes *routes, ptc_embedding *emb
     for (ptc_link edge = 0; edge < guest->link_count; edge++) {
         if (start[edge + 1] == 0) {
             return PTC_FAIL(error, PTC_ERR_INPUT, "the edge %d-%d has no route",
-                            guest->link_ends[edge][0], guest->link_ends[edge][1]);
+                            ptc_network_number(guest, guest->link_ends[edge][0]),
+                            ptc_network_number(guest, guest->link_ends[edge][1]));
         }
         start[edge + 1] += start[edge];
     }
@@ -154,8 +168,9 @@ static ptc_status copy_routes(const ptc_saved_routes *routes, ptc_embedding *emb
     return PTC_OK;
 }
 
-ptc_status ptc_saved_routes_assign(const ptc_saved_routes *routes, ptc_embedding *embedding,
+ptc_status ptc_saved_routes_assign(ptc_saved_routes *routes, ptc_embedding *embedding,
                                    ptc_error *error) {
+    PTC_TRY(renumber(routes, embedding->machine, error));
     int64_t *offset = ptc_allocate(embedding->guest->link_count, sizeof *offset);
     ptc_status status =
         offset ? match_edges(routes, embedding, offset, error) : PTC_FAIL_MEMORY(error);

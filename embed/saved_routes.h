@@ -17,7 +17,7 @@ typedef struct ptc_saved_routes {
 ptc_status ptc_saved_routes_read(void *context, FILE *stream, int64_t *line, ptc_error *error);
 
 /* Gives each edge of a settled embedding its route, whatever their order and direction. */
-ptc_status ptc_saved_routes_assign(const ptc_saved_routes *routes, ptc_embedding *embedding,
+ptc_status ptc_saved_routes_assign(ptc_saved_routes *routes, ptc_embedding *embedding,
                                    ptc_error *error);
 
 #endif

@@ -63,6 +63,18 @@ ptc_option_group ptc_embedding_options(ptc_embedding_request *request) {
     return (ptc_option_group){"Networks:", request_options, take_request, request};
 }
 
+ptc_status ptc_request_check_outputs(const ptc_embedding_request *request,
+                                     const char *const *outputs, size_t count, ptc_error *error) {
+    const ptc_request_files inputs = ptc_embedding_request_files(request);
+    for (size_t input = 0; input < PTC_LENGTH(inputs.paths); input++) {
+        for (size_t output = 0; output < count; output++) {
+            const char *const pair[] = {inputs.paths[input], outputs[output]};
+            PTC_TRY(ptc_output_check_distinct(pair, PTC_LENGTH(pair), error));
+        }
+    }
+    return ptc_output_check_distinct(outputs, count, error);
+}
+
 static const struct {
     const char *name;
 } objectives[] = {[PTC_OBJECTIVE_TIME] = {"time"},
@@ -70,8 +82,9 @@ static const struct {
                   [PTC_OBJECTIVE_MEAN] = {"mean"},
                   [PTC_OBJECTIVE_CONGESTION] = {"congestion"}};
 
-const char *ptc_objective_name(ptc_objective objective) {
-    return objectives[objective].name;
+const char *ptc_objective_name(ptc_objective objective, const ptc_network *guest) {
+    return objective == PTC_OBJECTIVE_TIME && guest->link_weight ? "hop-bytes"
+                                                                 : objectives[objective].name;
 }
 
 static ptc_status take_tuning(void *settings, int key, const char *value, ptc_error *error) {

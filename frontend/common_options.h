@@ -28,6 +28,11 @@ ptc_option_group ptc_link_options(ptc_link_figures *figures);
 /* --format, --output. Without --format, a file named *.json or *.csv gets that format. */
 ptc_option_group ptc_output_options(ptc_output *output);
 
-const char *ptc_objective_name(ptc_objective objective);
+/* Refuses two `outputs` that are one file, and one that would replace a file of the request. */
+ptc_status ptc_request_check_outputs(const ptc_embedding_request *request,
+                                     const char *const *outputs, size_t count, ptc_error *error);
+
+/* What `tuned` lowers for this guest: with weights, "time" gives way to "hop-bytes". */
+const char *ptc_objective_name(ptc_objective objective, const ptc_network *guest);
 
 #endif

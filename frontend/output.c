@@ -6,6 +6,7 @@
 #include "messages.h"
 #include "values.h"
 
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -51,13 +52,33 @@ ptc_status ptc_output_check(const ptc_output *output, ptc_error *error) {
     return ptc_file_check_writable(output->path, error);
 }
 
+static bool is_same_inode(const struct stat *first, const struct stat *second) {
+    return first->st_dev == second->st_dev && first->st_ino == second->st_ino;
+}
+
+/* For files that do not exist yet: one name in one folder, however the folder is spelled. */
+static bool are_one_entry(const char *first, const char *second) {
+    const char *paths[2] = {first, second};
+    const char *names[2];
+    struct stat folders[2];
+    for (int i = 0; i < 2; i++) {
+        const char *slash = strrchr(paths[i], '/');
+        names[i] = slash ? slash + 1 : paths[i];
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%.*s.", (int)(names[i] - paths[i]), paths[i]);
+        if (stat(folder, &folders[i]) != 0) {
+            return strcmp(first, second) == 0;
+        }
+    }
+    return strcmp(names[0], names[1]) == 0 && is_same_inode(&folders[0], &folders[1]);
+}
+
 static bool are_one_file(const char *first, const char *second) {
     struct stat files[2];
     if (stat(first, &files[0]) != 0 || stat(second, &files[1]) != 0) {
-        return strcmp(first, second) == 0;
+        return are_one_entry(first, second);
     }
-    return S_ISREG(files[0].st_mode) && files[0].st_dev == files[1].st_dev &&
-           files[0].st_ino == files[1].st_ino;
+    return S_ISREG(files[0].st_mode) && is_same_inode(&files[0], &files[1]);
 }
 
 ptc_status ptc_output_check_distinct(const char *const *paths, size_t count, ptc_error *error) {

@@ -34,5 +34,11 @@ once eh.json allreduce,sort -m 8,20K --machine eh:2,2 --type uint32 --op bxor \
     --switching store-and-forward
 once eeh.json allreduce,sort -m 64 --machine eeh:1,1,2
 
-once mesh.json exchange,pingpong,scan -m 0,20K --machine cube:3 --guest mesh:2x3 --from 0 --to 5
+once mesh.json exchange,pingpong,scan -m 0,20K --machine cube:3 --guest mesh:2x3 --from 0 --to 5 \
+    --type double
+expect_json mesh.json '[.results[] | select(.type) | .operation] | unique == ["scan"]'
 once petersen.json exchange -m 8,20K --machine torus:4x3 --guest hp:3
+
+printf '1 2\n2 3\n' >from-one.txt
+once from-one.json bcast,pingpong -m 8 --machine mesh:3 --guest from-one.txt --root 3 --from 1 --to 3
+expect_json from-one.json '[.results[] | .root // [.from, .to]] | unique == [3, [1, 3]]'

@@ -45,6 +45,10 @@ cat >line.json <<'END'
 END
 ptcube embed --embedding line.json -o weighted.json
 expect_json weighted.json '.hop_bytes == 1210'
+ptcube embed --machine mesh:3 --guest traffic.json --effort 2000 --save light.json -o weighted.json
+expect_json weighted.json '.hop_bytes == 1120 and .tuning.objective == "hop-bytes"'
+sed -i 's/1000/5/' traffic.json
+expect_refusal "as it was then" ptcube embed --guest traffic.json --embedding light.json
 
 ptcube embed --fail 1-14 --objective Dilation --embedding tuned --effort 2000 --seed 5 -o faults.json
 expect_json faults.json '.failures == "1-14" and .tuning.objective == "dilation" and .tuning.seed == 5'

@@ -23,8 +23,8 @@ ptcube info cube:0 --format json >point.json
 expect_json point.json '.nodes == 1 and .links == 0 and .diameter == 0'
 
 # What would take hours is left out, and not passed off as zero.
-ptcube info pt:128x128 --fail 0 --format json >large.json
-expect_json large.json '.nodes == 163839 and .diameter == null and (.notes | length) > 0'
+ptcube info pt:256x256 --fail 0 --format json >large.json
+expect_json large.json '.nodes == 655359 and .diameter == null and (.notes | length) > 0'
 
 latin1=$'caf\xe9.txt'
 printf '0 1\n1 2\n' >"$latin1"
@@ -35,3 +35,7 @@ expect_refusal "pt:4" ptcube info pt:2x2 pt:4
 [ ! -s refusal.out ] || fail "a refusal printed part of a result"
 expect_refusal "pt:99999x99999" ptcube info pt:99999x99999
 expect_refusal "99" ptcube info pt:2x2 --fail 99
+
+# A ring that has lost a node is a line, whose mean distance is (n + 1) / 3.
+ptcube info torus:1002 --fail 500 --format json >line.json
+expect_json line.json '.diameter == 1000 and .mean_distance == 334'
