@@ -138,22 +138,23 @@ static ptc_status add_case(json_t *document, ptc_model model, ptc_case subject, 
 
 static ptc_status add_cases(json_t *document, const ptc_model *model, const ptc_plan *plan,
                             ptc_error *error) {
-    ptc_progress progress = ptc_progress_start("predicting");
+    ptc_progress_bar progress = ptc_progress_bar_start("predicting");
     ptc_status status = PTC_OK;
     bool rough = false;
     for (size_t i = 0; i < plan->case_count && status == PTC_OK; i++) {
-        ptc_progress_update(&progress, (int64_t)i, (int64_t)plan->case_count);
+        ptc_progress_bar_update(&progress, (int64_t)i, (int64_t)plan->case_count);
         status = add_case(document, *model, plan->cases[i], &rough, error);
     }
-    ptc_progress_clear(&progress);
+    ptc_progress_bar_clear(&progress);
     PTC_TRY(status);
     PTC_TRY(ptc_document_note(document, error,
                               "These times are predicted, not measured. They leave out "
                               "computation, local sorting included."));
     if (rough) {
         PTC_TRY(ptc_document_note(document, error,
-                                  "A rough time is the algorithm's own estimate from the "
-                                  "embedding's means; --simulate gives a better one."));
+                                  "A rough time comes from the embedding's mean route and load, "
+                                  "ignores --switching and --chunk, and can be off by a factor of "
+                                  "two. ptcube bench --simulate gives a better one."));
     }
     json_array_extend(json_object_get(document, "notes"), json_object_get(plan->remarks, "notes"));
     return PTC_OK;
@@ -170,8 +171,8 @@ static ptc_status write_document(const ptc_output *output, const json_t *documen
 
 static ptc_status predict_plan(ptc_bench_options *options, ptc_plan *plan, json_t *document,
                                ptc_error *error) {
-    ptc_progress progress;
-    ptc_progress_follow_tuning(&progress, &options->tuning);
+    ptc_progress_bar progress;
+    ptc_progress_bar_follow_tuning(&progress, &options->tuning);
     ptc_embedding *embedding;
     PTC_TRY(ptc_embedding_build(&options->request, &embedding, error));
     ptc_plan_choose_ends(plan, embedding);

@@ -24,11 +24,4 @@ void ptc_progress_bar_clear(ptc_progress_bar *progress);
 /* Starts `progress` and has the search behind `tuned` report to it. */
 void ptc_progress_bar_follow_tuning(ptc_progress_bar *progress, ptc_tuning *tuning);
 
-/* The names that cli/command_predict.c uses. */
-typedef ptc_progress_bar ptc_progress;
-#define ptc_progress_start ptc_progress_bar_start
-#define ptc_progress_update ptc_progress_bar_update
-#define ptc_progress_clear ptc_progress_bar_clear
-#define ptc_progress_follow_tuning ptc_progress_bar_follow_tuning
-
 #endif

@@ -12,11 +12,12 @@
 
 /* Past this, the distances to each target of a message between non-neighbours take too long. */
 enum { MAX_NODES_WITH_FAR_MESSAGES = 4096 };
+enum { FETCH_AHEAD = 16 };
 
 /* A send or a receive. */
 typedef struct end {
-    double time_us; /* when it started, and once `done` when it completed */
-    double arrival_us;
+    double time_us;    /* when it started, and once `done` when it completed */
+    double arrival_us; /* of a send that has `arrived` */
     int64_t bytes;
     ptc_vertex source, target;
     int32_t next; /* among the unmatched ends of its target; then a send's receive */
@@ -196,6 +197,21 @@ static void deliver(timeline *line, const ptc_wave_message *message) {
     }
 }
 
+/* On a large guest, a message's two ends are far apart in memory and fetching them is most of the
+ * work. */
+static void deliver_wave(timeline *line) {
+    ptc_wave_load(&line->wave);
+    const ptc_wave_message *messages = line->wave.messages;
+    for (int64_t i = 0; i < line->wave.message_count; i++) {
+        if (i + FETCH_AHEAD < line->wave.message_count) {
+            __builtin_prefetch(&line->ends[messages[i + FETCH_AHEAD].label]);
+            const end *soon = &line->ends[messages[i + FETCH_AHEAD / 2].label];
+            __builtin_prefetch(soon->paired ? &line->ends[soon->next] : soon);
+        }
+        deliver(line, &messages[i]);
+    }
+}
+
 static ptc_status run_waves(timeline *line, ptc_error *error) {
     for (bool moved = true; moved;) {
         moved = false;
@@ -203,10 +219,7 @@ static ptc_status run_waves(timeline *line, ptc_error *error) {
         for (int64_t i = 0; i < line->lane_count; i++) {
             PTC_TRY(advance(line, &line->lanes[i], &moved, error));
         }
-        ptc_wave_load(&line->wave);
-        for (int64_t i = 0; i < line->wave.message_count; i++) {
-            deliver(line, &line->wave.messages[i]);
-        }
+        deliver_wave(line);
     }
     for (int64_t i = 0; i < line->end_count; i++) {
         if (!line->ends[i].done) {

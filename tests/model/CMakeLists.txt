@@ -3,7 +3,10 @@ ptcube_add_test(native_collectives SOURCES native.c USES ptc_collectives RANKS 1
 ptcube_add_test(model SOURCES model.c USES ptc_collectives)
 ptcube_add_script_test(predict predict.sh)
 if(TARGET ptcube-bench-simulated)
-  ptcube_add_script_test(simulation simulation.sh MPI)
-else()
-  ptcube_add_script_test(simulation_absent simulation_absent.sh)
+  ptcube_add_script_test(simulation simulation.sh MPI ARGS ${SMPIRUN_EXECUTABLE})
 endif()
+ptcube_add_script_test(simulation_absent simulation_absent.sh)
+
+# The test compiles it with smpicc. This target only lets clang-tidy find its flags.
+add_library(own_program OBJECT EXCLUDE_FROM_ALL own_program.c)
+target_link_libraries(own_program PRIVATE MPI::MPI_C)

@@ -74,6 +74,52 @@ static void rounds_overlap(void) {
     ptc_embedding_destroy((ptc_embedding *)model.embedding);
 }
 
+/* 0 sends 3 two messages at once. */
+static void build_convoy(const ptc_problem *problem, ptc_schedule *schedule) {
+    for (int32_t tag = 0; tag < 2; tag++) {
+        if (problem->member == 0) {
+            ptc_schedule_send(schedule, 3, tag, PTC_INPUT, problem->bytes);
+        } else if (problem->member == 3) {
+            ptc_schedule_wait(schedule,
+                              ptc_schedule_recv(schedule, 0, tag, PTC_OUTPUT, problem->bytes));
+        }
+    }
+}
+
+static void messages_sent_together_share_every_link(void) {
+    const ptc_algorithm algorithm = {.build = build_convoy, .cost = no_cost};
+    const ptc_problem problem = {.size = 4, .bytes = KIB, .item_bytes = 1};
+    ptc_model model = square_on_a_line();
+    ptc_prediction prediction;
+    REQUIRE(ptc_predict_collective(&model, &algorithm, &problem, &prediction, NULL) == PTC_OK);
+    CU_ASSERT_DOUBLE_EQUAL(prediction.time_us, 3 * (2 + 2), CLOSE);
+    ptc_embedding_destroy((ptc_embedding *)model.embedding);
+}
+
+/* 0 and 1 each pass a message across the link 1-2, but 1's has first come two hops and 0's one. */
+static void build_staggered(const ptc_problem *problem, ptc_schedule *schedule) {
+    static const int32_t from[] = {1, 3, 0, 1};
+    const int32_t member = problem->member;
+    if (member == 1 || member == 3) {
+        ptc_schedule_send(schedule, member == 1 ? 0 : 1, 0, PTC_INPUT, problem->bytes);
+    }
+    ptc_schedule_wait(schedule,
+                      ptc_schedule_recv(schedule, from[member], 0, PTC_OUTPUT, problem->bytes));
+    if (member < 2) {
+        ptc_schedule_send(schedule, member + 2, 0, PTC_INPUT, problem->bytes);
+    }
+}
+
+static void a_late_message_finds_the_link_clear(void) {
+    const ptc_algorithm algorithm = {.build = build_staggered, .cost = no_cost};
+    const ptc_problem problem = {.size = 4, .bytes = KIB, .item_bytes = 1};
+    ptc_model model = square_on_a_line();
+    ptc_prediction prediction;
+    REQUIRE(ptc_predict_collective(&model, &algorithm, &problem, &prediction, NULL) == PTC_OK);
+    CU_ASSERT_DOUBLE_EQUAL(prediction.time_us, 4 * (2 + 1), CLOSE);
+    ptc_embedding_destroy((ptc_embedding *)model.embedding);
+}
+
 static void every_algorithm_has_a_prediction(void) {
     ptc_embedding *embedding;
     REQUIRE(ptc_embedding_build(&(ptc_embedding_request){0}, &embedding, NULL) == PTC_OK);
@@ -103,8 +149,11 @@ static void every_algorithm_has_a_prediction(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case cases[] = {TEST_CASE(a_lone_message), TEST_CASE(messages_share_a_link),
+    static const test_case cases[] = {TEST_CASE(a_lone_message),
+                                      TEST_CASE(messages_share_a_link),
                                       TEST_CASE(rounds_overlap),
+                                      TEST_CASE(messages_sent_together_share_every_link),
+                                      TEST_CASE(a_late_message_finds_the_link_clear),
                                       TEST_CASE(every_algorithm_has_a_prediction)};
     return run_suite(argc, argv, cases, PTC_LENGTH(cases));
 }

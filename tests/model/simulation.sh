@@ -2,6 +2,8 @@
 # The benchmark under SimGrid: right results, right times, and the same on every run.
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
+smpirun=$1
+smpicc=$(dirname "$smpirun")/smpicc
 
 simulate() {
     ptcube bench --simulate --format json "$@"
@@ -37,17 +39,35 @@ simulate bcast -m 1000 --latency 2us --bandwidth 1GB/s --machine mesh:4x4 --embe
     --variants native --algorithm shortest-path-tree >tree.json
 expect_time tree.json native 18.24
 
+# Each of two trees takes half, in packets of 4 and 8 KiB over its 15 links.
+simulate bcast -m 24K --machine mesh:4x4 --embedding standard \
+    --variants native >packets.json
+expect_json packets.json '.results[0] | .verified and .messages == 2 * 15 * 2'
+
 # Four trees carry a long broadcast at over three times one link's 10000 bytes a microsecond.
 simulate bcast -m 16M --variants native >trees.json
 expect_json trees.json '.results[0] | .verified and .algorithm == "disjoint-trees" and
     .bytes / .median_us > 30000'
 
+simulate bcast,allreduce -m 64K,1M --embedding paper --variants routed >overlapping.json
+expect_json overlapping.json '(.results | length == 4) and
+    all(.results[]; .predicted_us / .median_us - 1 | fabs <= 0.25)'
 simulate exchange -m 8,16K,256K --variants routed >exchange.json
 expect_json exchange.json '(.results | length == 3) and
     all(.results[]; .predicted_us / .median_us - 1 | fabs <= 0.15)'
 
 simulate bcast,allreduce -m 8,64K --machine pt:3x2 --fail 7,12-13 >faults.json
 expect_json faults.json '(.results | length == 16) and all(.results[]; .verified)'
+
+# The exported platform, under a program that knows nothing of ptcube. Nodes 0 and 15 of the mesh
+# are 6 links of 2 us apart, and SimGrid's routers pass the 1000 + 16 bytes straight through.
+ptcube export mesh:4x4 --latency 2us --bandwidth 1GB/s --output mesh.xml
+ptcube export mesh:4x4 --output mesh.hosts
+"$smpicc" "$source_root/tests/model/own_program.c" -o own_program
+"$smpirun" -np 16 -platform mesh.xml -hostfile mesh.hosts --cfg=network/model:CM02 \
+    --cfg=network/crosstraffic:0 --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 \
+    ./own_program >own.txt
+[ "$(cat own.txt)" = 'node-15 13.016' ] || fail "the exported platform gave $(cat own.txt)"
 
 # smpirun would split this name and expand its star.
 printf '3\n1\n2\n' >'my * keys'

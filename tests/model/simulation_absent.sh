@@ -3,4 +3,7 @@
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
 
-expect_refusal libsimgrid-dev ptcube bench --simulate barrier
+# Without SimGrid, the build leaves out the module that ptcube looks for beside itself.
+mkdir bin
+cp "$PTCUBE_BIN"/ptcube{,-bench} bin
+expect_refusal libsimgrid-dev bin/ptcube bench --simulate barrier
