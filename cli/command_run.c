@@ -1,5 +1,6 @@
 /* ptcube run: starts an unmodified MPI program on the emulated machine. */
 #include "command.h"
+#include "common_options.h"
 #include "failure.h"
 #include "files.h"
 #include "launched.h"
@@ -67,6 +68,9 @@ static ptc_status check_settings(const ptc_launcher *launcher, int *ranks, ptc_e
     PTC_TRY(ptc_launcher_check(launcher, *ranks, error));
     if (settings.stats_path && ptc_launcher_is_local(launcher)) {
         PTC_TRY(ptc_file_check_writable(settings.stats_path, error));
+        ptc_embedding_request kept = settings.request;
+        kept.guest = NULL; /* fresh statistics may replace those that serve as the guest */
+        PTC_TRY(ptc_request_check_outputs(&kept, (const char *[]){settings.stats_path}, 1, error));
     }
     ptc_embedding *embedding;
     settings.tuning.effort_steps = 1;

@@ -145,9 +145,11 @@ static ptc_status check_summary_path(const sweep *work, ptc_error *error) {
     for (int64_t i = 0; i < work->campaign.count; i++) {
         const ptc_run *run = &work->campaign.runs[i];
         const ptc_path result = ptc_folder_file(&request->folder, run->name, PTC_FILE_RESULT);
-        const char *const paths[] = {request->summary.path, result.text, request->bench.keys_path,
-                                     run->embedding};
-        PTC_TRY(ptc_output_check_distinct(paths, PTC_LENGTH(paths), error));
+        const char *const paths[] = {request->summary.path, result.text, request->bench.keys_path};
+        const ptc_embedding_request inputs = {.machine = run->machine,
+                                              .guest = request->bench.request.guest,
+                                              .embedding = run->embedding};
+        PTC_TRY(ptc_request_check_outputs(&inputs, paths, PTC_LENGTH(paths), error));
     }
     return ptc_output_check(&request->summary, error);
 }

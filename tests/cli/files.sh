@@ -17,6 +17,8 @@ refuse embed --guest line.txt --svg line.txt
 refuse embed --save new.json -o ./new.json
 refuse route 0 1 --embedding saved.json -o saved.json
 refuse bench barrier --machine line.txt --samples line.txt
+refuse run --embedding saved.json --stats saved.json -- true
+refuse sweep barrier --machine line.txt --folder runs -o line.txt
 sha256sum --quiet --check sums || fail "an input was changed"
 ptcube embed --embedding saved.json --save saved.json >/dev/null
 

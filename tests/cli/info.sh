@@ -23,8 +23,8 @@ ptcube info cube:0 --format json >point.json
 expect_json point.json '.nodes == 1 and .links == 0 and .diameter == 0'
 
 # What would take hours is left out, and not passed off as zero.
-ptcube info pt:256x256 --fail 0 --format json >large.json
-expect_json large.json '.nodes == 655359 and .diameter == null and (.notes | length) > 0'
+ptcube info torus:600x600 --fail 0 --format json >large.json
+expect_json large.json '.nodes == 359999 and .diameter == null and (.notes | length) > 0'
 
 latin1=$'caf\xe9.txt'
 printf '0 1\n1 2\n' >"$latin1"
