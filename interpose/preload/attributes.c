@@ -2,6 +2,8 @@
 
 #include "communicator.h"
 
+#include <pthread.h>
+
 bool ptc_attribute_is_predefined(int key) {
     return key == MPI_TAG_UB || key == MPI_HOST || key == MPI_IO || key == MPI_WTIME_IS_GLOBAL ||
            key == MPI_APPNUM || key == MPI_LASTUSEDCODE || key == MPI_UNIVERSE_SIZE;
@@ -39,9 +41,11 @@ static int delete_attribute(MPI_Comm comm, int key, void *value, void *state) {
 int ptc_MPI_Comm_create_keyval(MPI_Comm_copy_attr_function *copy,
                                MPI_Comm_delete_attr_function *discard, int *key, void *state) {
     static callbacks *known;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     if (!copy || !discard) {
         return MPI_Comm_create_keyval(copy, discard, key, state);
     }
+    pthread_mutex_lock(&lock);
     callbacks *own = known;
     while (own && (own->copy != copy || own->discard != discard || own->state != state)) {
         own = own->next;
@@ -51,6 +55,7 @@ int ptc_MPI_Comm_create_keyval(MPI_Comm_copy_attr_function *copy,
         *own = (callbacks){copy, discard, state, known};
         known = own;
     }
+    pthread_mutex_unlock(&lock);
     return MPI_Comm_create_keyval(copy_attribute, delete_attribute, key, own);
 }
 

@@ -92,14 +92,22 @@ static int end(making made, int code, const MPI_Comm *result) {
     return code;
 }
 
+/* A copy runs the attributes' callbacks, which may communicate after the gate. So the members that
+ * are through with theirs must go on relaying. */
 int ptc_MPI_Comm_dup(ptc_comm *parent, MPI_Comm *result) {
     making made = begin(parent);
-    return end(made, MPI_Comm_dup(parent->native, result), result);
+    MPI_Request request;
+    int code = MPI_Comm_idup(parent->native, result, &request);
+    ptc_turn_resume(made.had_turn);
+    PTC_TRY_MPI(code);
+    PTC_TRY_MPI(ptc_wait_native(&request, MPI_STATUS_IGNORE));
+    ptc_comm_register(*result, *result, made.context);
+    return MPI_SUCCESS;
 }
 
 int ptc_MPI_Comm_dup_with_info(ptc_comm *parent, MPI_Info info, MPI_Comm *result) {
-    making made = begin(parent);
-    return end(made, MPI_Comm_dup_with_info(parent->native, info, result), result);
+    PTC_TRY_MPI(ptc_MPI_Comm_dup(parent, result));
+    return info == MPI_INFO_NULL ? MPI_SUCCESS : MPI_Comm_set_info(*result, info);
 }
 
 int ptc_MPI_Comm_create(ptc_comm *parent, MPI_Group group, MPI_Comm *result) {
@@ -188,7 +196,10 @@ int ptc_MPI_Comm_create_group(ptc_comm *parent, MPI_Group group, int tag, MPI_Co
 /* Open MPI gives the handle at once, and the context arrives with the request. */
 int ptc_MPI_Comm_idup(ptc_comm *parent, MPI_Comm *result, MPI_Request *request) {
     MPI_Request companion;
-    PTC_TRY_MPI(MPI_Comm_idup(parent->native, result, &companion));
+    bool had_turn = ptc_turn_suspend();
+    int code = MPI_Comm_idup(parent->native, result, &companion);
+    ptc_turn_resume(had_turn);
+    PTC_TRY_MPI(code);
     parent->had_idup = true;
     ptc_comm *copy = ptc_comm_register(*result, parent->native, 0);
     ptc_ticket *ticket = ptc_ticket_issue(parent);

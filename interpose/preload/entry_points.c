@@ -70,6 +70,13 @@ static inline void translate(MPI_Comm *comm) {
         return code;                                                                               \
     }
 
+/* The thread that has the turn may be inside the program's MPI_Op, waiting for a lock that this
+ * caller holds, such as Python's. */
+#define LOCAL_OPEN(name, ...)                                                                      \
+    ENTRY(name, __VA_ARGS__) {                                                                     \
+        return is_engaged() ? ptc_##name(PTC_ARGUMENTS(__VA_ARGS__)) : NATIVE(name, __VA_ARGS__);  \
+    }
+
 #define LOCAL_ON(name, ...)                                                                        \
     ENTRY(name, __VA_ARGS__) {                                                                     \
         if (is_engaged()) {                                                                        \

@@ -4,6 +4,7 @@
 
 #include "handle_map.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef struct hold {
@@ -12,11 +13,14 @@ typedef struct hold {
 } hold;
 
 static ptc_handle_map holds;
+/* Freeing takes no turn. This is never held round a call of MPI, which may run callbacks. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 void ptc_hold(void *handle) {
     if (!handle) {
         return;
     }
+    pthread_mutex_lock(&lock);
     hold *held = ptc_handle_map_find(&holds, handle);
     if (!held) {
         held = ptc_job_allocate(1, sizeof *held);
@@ -25,14 +29,20 @@ void ptc_hold(void *handle) {
         }
     }
     held->holders++;
+    pthread_mutex_unlock(&lock);
 }
 
 void ptc_let_go(void *handle) {
+    pthread_mutex_lock(&lock);
     hold *held = handle ? ptc_handle_map_find(&holds, handle) : NULL;
-    if (!held || --held->holders > 0) {
+    bool was_last = held && --held->holders == 0;
+    if (was_last) {
+        ptc_handle_map_remove(&holds, handle);
+    }
+    pthread_mutex_unlock(&lock);
+    if (!was_last) {
         return;
     }
-    ptc_handle_map_remove(&holds, handle);
     for (int i = 0; i < held->type_frees; i++) {
         MPI_Type_free(&(MPI_Datatype){handle});
     }
@@ -42,22 +52,30 @@ void ptc_let_go(void *handle) {
     free(held);
 }
 
+/* False if nothing holds it. */
+static bool put_off_freeing(const void *handle, bool is_type) {
+    pthread_mutex_lock(&lock);
+    hold *held = ptc_handle_map_find(&holds, handle);
+    if (held) {
+        held->type_frees += is_type;
+        held->op_frees += !is_type;
+    }
+    pthread_mutex_unlock(&lock);
+    return held != NULL;
+}
+
 int ptc_MPI_Type_free(MPI_Datatype *type) {
-    hold *held = type ? ptc_handle_map_find(&holds, *type) : NULL;
-    if (!held) {
+    if (!type || !put_off_freeing(*type, true)) {
         return MPI_Type_free(type);
     }
-    held->type_frees++;
     *type = MPI_DATATYPE_NULL;
     return MPI_SUCCESS;
 }
 
 int ptc_MPI_Op_free(MPI_Op *op) {
-    hold *held = op ? ptc_handle_map_find(&holds, *op) : NULL;
-    if (!held) {
+    if (!op || !put_off_freeing(*op, false)) {
         return MPI_Op_free(op);
     }
-    held->op_frees++;
     *op = MPI_OP_NULL;
     return MPI_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void world_is_consistent(void) {
     char name[MPI_MAX_OBJECT_NAME];
@@ -187,6 +188,42 @@ static void attributes_are_copied_and_their_callbacks_may_communicate(void) {
     MPI_Comm_free_keyval(&key);
 }
 
+/* On the scripts' line of nodes this passes ranks whose own callbacks have returned. */
+static int talk_on_copy(MPI_Comm comm, int key, void *inner, void *in, void *out, int *copied) {
+    (void)key, (void)in, (void)out;
+    int rank = rank_in(comm);
+    for (int round = 0; round < 3 && (rank == 1 || rank == 2); round++) {
+        MPI_Sendrecv(NULL, 0, MPI_INT, 3 - rank, 0, NULL, 0, MPI_INT, 3 - rank, 0,
+                     *(MPI_Comm *)inner, MPI_STATUS_IGNORE);
+    }
+    *copied = 0;
+    return MPI_SUCCESS;
+}
+
+static void relaying_goes_on_during_copy_callbacks(void) {
+    int key, found;
+    char hint[8];
+    MPI_Comm inner, copy;
+    MPI_Info info;
+    MPI_Comm_dup(WORLD, &inner);
+    MPI_Comm_create_keyval(talk_on_copy, MPI_COMM_NULL_DELETE_FN, &key, &inner);
+    MPI_Comm_set_attr(WORLD, key, NULL);
+    MPI_Comm_dup(WORLD, &copy);
+    MPI_Comm_free(&copy);
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "mpi_assert_no_any_source", "true");
+    MPI_Comm_dup_with_info(WORLD, info, &copy);
+    MPI_Info_free(&info);
+    MPI_Comm_get_info(copy, &info);
+    MPI_Info_get(info, "mpi_assert_no_any_source", sizeof hint - 1, hint, &found);
+    CU_ASSERT(found && strcmp(hint, "true") == 0);
+    MPI_Info_free(&info);
+    MPI_Comm_free(&copy);
+    MPI_Comm_delete_attr(WORLD, key);
+    MPI_Comm_free_keyval(&key);
+    MPI_Comm_free(&inner);
+}
+
 static MPI_Comm blamed;
 static int handled;
 
@@ -263,6 +300,22 @@ static void finalize_callbacks_still_have_the_world(void) {
     CU_ASSERT_EQUAL(MPI_Comm_set_attr(MPI_COMM_SELF, key, &size), MPI_SUCCESS);
 }
 
+static int world_attributes_left;
+
+static int note_deletion(MPI_Comm comm, int key, void *value, void *state) {
+    (void)key, (void)value, (void)state;
+    world_attributes_left -= comm == WORLD;
+    return MPI_SUCCESS;
+}
+
+/* main checks that it has gone. */
+static void finalize_deletes_attributes_of_the_world(void) {
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, note_deletion, &key, NULL);
+    REQUIRE(MPI_Comm_set_attr(WORLD, key, NULL) == MPI_SUCCESS);
+    world_attributes_left++;
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(world_is_consistent),
@@ -273,8 +326,11 @@ int main(int argc, char **argv) {
         TEST_CASE(cartesian_neighbours),
         TEST_CASE(graph_neighbours),
         TEST_CASE(attributes_are_copied_and_their_callbacks_may_communicate),
+        TEST_CASE(relaying_goes_on_during_copy_callbacks),
         TEST_CASE(handlers_are_called_and_inherited),
         TEST_CASE(reduction_outlives_its_type_and_operation),
-        TEST_CASE(finalize_callbacks_still_have_the_world)};
-    return run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
+        TEST_CASE(finalize_callbacks_still_have_the_world),
+        TEST_CASE(finalize_deletes_attributes_of_the_world)};
+    int status = run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
+    return world_attributes_left == 0 ? status : EXIT_FAILURE;
 }

@@ -61,9 +61,44 @@ static void a_blocked_thread_blocks_no_other(void) {
     CU_ASSERT_EQUAL(value, 42);
 }
 
+static int local_calls_made;
+
+static void *make_local_calls(void *unused) {
+    (void)unused;
+    int key, level, found, *max_tag;
+    MPI_Datatype type;
+    MPI_Query_thread(&level);
+    MPI_Comm_get_attr(WORLD, MPI_TAG_UB, &max_tag, &found);
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    MPI_Comm_free_keyval(&key);
+    MPI_Type_contiguous(2, MPI_INT, &type);
+    MPI_Type_free(&type);
+    local_calls_made++;
+    return NULL;
+}
+
+/* As an operation written in Python waits for the thread that has the interpreter's lock. */
+static void wait_for_local_calls(void *in, void *in_out, int *count, MPI_Datatype *type) {
+    (void)in, (void)in_out, (void)count, (void)type;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, make_local_calls, NULL) == 0) {
+        pthread_join(thread, NULL);
+    }
+}
+
+static void local_calls_do_not_wait_for_an_operation(void) {
+    MPI_Op op;
+    MPI_Op_create(wait_for_local_calls, 1, &op);
+    MPI_Allreduce(MPI_IN_PLACE, &(int){0}, 1, MPI_INT, op, WORLD);
+    MPI_Op_free(&op);
+    CU_ASSERT(sum_over(WORLD, local_calls_made) > 0);
+}
+
 int main(int argc, char **argv) {
     static const test_case cases[] = {TEST_CASE(threads_communicate_side_by_side),
-                                      TEST_CASE(a_blocked_thread_blocks_no_other)};
+                                      TEST_CASE(a_blocked_thread_blocks_no_other),
+                                      TEST_CASE(local_calls_do_not_wait_for_an_operation)};
     int provided;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
     int status = run_cases(argc, argv, cases, PTC_LENGTH(cases), rank_in(WORLD) != 0);
