@@ -183,6 +183,12 @@ static ptc_status keep_those_that_apply(planner *work, const ptc_case *subject, 
 static ptc_status add_size(planner *work, ptc_case subject) {
     picks ours = pick(ptc_algorithm_at, subject.benchmark, work->options->algorithms);
     const picks native = pick(ptc_tree_algorithm_at, subject.benchmark, work->options->algorithms);
+    if (native.count > 0 && ours.count == 0 && !(subject.variants & PTC_ONLY(PTC_VARIANT_NATIVE))) {
+        return PTC_FAIL(
+            work->error, PTC_ERR_INPUT,
+            "--algorithm %s is for the native variant; use ptcube bench --variants native",
+            native.rows[0]->name);
+    }
     PTC_TRY(check_count(&subject, work->error));
     PTC_TRY(keep_those_that_apply(work, &subject, &ours));
     for (size_t i = 0; subject.variants; i++) {

@@ -247,6 +247,8 @@ static ptc_status predict(int argc, char **argv, json_t *document, ptc_error *er
     }
     PTC_TRY(settle_cases(&options, operands, error));
     PTC_TRY(ptc_output_check(&options.output, error));
+    PTC_TRY(ptc_request_check_outputs(&options.request, &options.output.path, 1, error));
+    PTC_TRY(ptc_output_check_distinct((const char *[]){path, options.output.path}, 2, error));
     PTC_TRY(settle_figures(path, &options.tuning.figures, document, error));
     return plan_and_predict(&options, document, error);
 }

@@ -30,3 +30,7 @@ jq '.format_version = 2' fit.json >newer.json
 expect_refusal newer.json ptcube predict --figures newer.json
 expect_refusal absent.json ptcube predict --figures absent.json
 expect_refusal 'routed,direct' ptcube predict bcast --variants mpi
+expect_refusal 'native variant' ptcube predict bcast --algorithm disjoint-trees
+expect_refusal fit.json ptcube predict --figures fit.json --output ./fit.json
+ptcube embed --save saved.json >/dev/null
+expect_refusal saved.json ptcube predict --embedding saved.json --output saved.json
