@@ -160,12 +160,3 @@ ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_requ
     group->last_algorithm = run->program->report.algorithm;
     return ptc_run_execute(run);
 }
-
-ptc_status ptc_collective_choose(ptc_group *group, const ptc_call *call,
-                                 const ptc_algorithm **algorithm) {
-    ptc_run *run;
-    PTC_TRY(describe(group, call, &run));
-    ptc_status status = choose(run, asked_for(group, call), algorithm);
-    ptc_run_retire(run, group->commons);
-    return status;
-}

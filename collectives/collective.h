@@ -58,9 +58,4 @@ typedef struct ptc_call {
  * and its types may go once it returns. Several calls may be under way on a group. */
 ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_request **request);
 
-/* The algorithm that the call would run, or why it would fail. It sends nothing. The choice is the
- * same on every member, and the same routed as direct. */
-ptc_status ptc_collective_choose(ptc_group *group, const ptc_call *call,
-                                 const ptc_algorithm **algorithm);
-
 #endif

@@ -4,14 +4,14 @@
 
 #include <stdlib.h>
 
-/* Only the choice of chunk size rests on these. A hop costs a rendezvous between two running
- * ranks, or a turn of the scheduler between ranks that share a core. */
+/* The choices of chunk size and algorithm rest on these. A hop costs a rendezvous between two
+ * running ranks, or a turn of the scheduler between ranks that share a core. */
 static ptc_link_figures typical_figures(bool oversubscribed) {
     ptc_link_figures figures = PTC_LINK_FIGURES_DEFAULT;
 #ifdef PTC_SIMULATED
     (void)oversubscribed;
 #else
-    figures.latency_us = oversubscribed ? 50 : 4;
+    figures.latency_us = oversubscribed ? 100 : 4;
 #endif
     return figures;
 }

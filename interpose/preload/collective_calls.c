@@ -73,17 +73,6 @@ static int check(const ptc_comm *comm, const ptc_call *call) {
     return operation != PTC_GATHER || is_root ? check_side(comm, &call->recv) : MPI_SUCCESS;
 }
 
-/* A program cannot be asked to avoid the calls that the user's algorithm does not fit. Those take
- * the cheapest that does, and the summary says so. */
-static void choose_algorithm(ptc_comm *comm, ptc_call *call) {
-    const ptc_algorithm *fitting;
-    call->algorithm = ptc_job.settings.algorithms[call->operation];
-    if (call->algorithm && ptc_collective_choose(ptc_comm_group(comm), call, &fitting) != PTC_OK) {
-        call->algorithm = NULL;
-        ptc_job.tally.fallbacks[call->operation] += comm->rank == 0;
-    }
-}
-
 static void count_algorithm(const ptc_comm *comm, ptc_operation operation) {
     const char *name = ptc_group_last_algorithm(comm->group);
     const ptc_algorithm *algorithm;
@@ -97,7 +86,7 @@ static void count_algorithm(const ptc_comm *comm, ptc_operation operation) {
 
 static int start(ptc_comm *comm, ptc_call *call, ptc_request **operation) {
     PTC_TRY_MPI(check(comm, call));
-    choose_algorithm(comm, call);
+    call->algorithm = ptc_job.settings.algorithms[call->operation];
     PTC_TRY_MPI(ptc_code_of(ptc_collective_start(ptc_comm_group(comm), call, operation)));
     if (comm->rank == 0) {
         count_algorithm(comm, call->operation);

@@ -13,7 +13,6 @@ enum { PTC_MAX_ALGORITHMS = 128 };
 typedef struct ptc_tally {
     int64_t let_through[PTC_CALL_COUNT];
     int64_t algorithm_calls[PTC_MAX_ALGORITHMS]; /* by row of the table, at each member 0 */
-    int64_t fallbacks[PTC_OPERATION_COUNT];      /* calls that --algorithm did not apply to */
     int64_t bound_threads;
 } ptc_tally;
 

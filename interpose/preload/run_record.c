@@ -105,17 +105,8 @@ static ptc_status add_calls(json_t *record, const ptc_tally *tally, ptc_error *e
     return PTC_OK;
 }
 
-static ptc_status add_notes(json_t *record, const ptc_tally *tally, ptc_error *error) {
+static ptc_status add_notes(json_t *record, ptc_error *error) {
     PTC_TRY(ptc_document_add(record, error, "{s:[]}", "notes"));
-    for (int operation = 0; operation < PTC_OPERATION_COUNT; operation++) {
-        if (tally->fallbacks[operation] > 0) {
-            PTC_TRY(ptc_document_note(record, error,
-                                      "The algorithm %s did not apply to %lld of the calls of %s.",
-                                      ptc_job.settings.algorithms[operation]->name,
-                                      (long long)tally->fallbacks[operation],
-                                      ptc_operation_name((ptc_operation)operation)));
-        }
-    }
     if (ptc_job.placement.policy != PTC_PLACEMENT_RANK) {
         json_array_extend(json_object_get(record, "notes"),
                           (json_t *)ptc_json_find(record, "environment.placement.notes"));
@@ -137,7 +128,7 @@ static ptc_status publish(double elapsed_s, const ptc_tally *tally, ptc_traffic_
         status = ptc_statistics_add_totals(record, ptc_job.embedding->guest, pairs, error);
     }
     status = status == PTC_OK ? add_calls(record, tally, error) : status;
-    status = status == PTC_OK ? add_notes(record, tally, error) : status;
+    status = status == PTC_OK ? add_notes(record, error) : status;
     if (status == PTC_OK && !ptc_job.settings.quiet) {
         fflush(stdout);
         ptc_statistics_print_summary(stderr, record, links);
