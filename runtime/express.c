@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* Any MPI sends this much without waiting for the receiver, so the send is complete at once. */
-enum { EXPRESS_PACKET_BYTES = 256, EXPRESS_BYTES = EXPRESS_PACKET_BYTES - sizeof(ptc_header) };
+enum { EXPRESS_BYTES = PTC_SHORT_PACKET_BYTES - sizeof(ptc_header) };
 
 static ptc_credits cost_of(int64_t bytes) {
     return (ptc_credits){.packets = 1, .eager_units = ptc_eager_units(bytes)};
@@ -36,7 +35,7 @@ bool ptc_express_send(ptc_runtime *runtime, const void *buffer, int64_t count, M
         return false;
     }
     ptc_header *packet = runtime->blank_packet;
-    if (!packet && !(packet = ptc_take(runtime, &runtime->buffers, EXPRESS_PACKET_BYTES))) {
+    if (!packet && !(packet = ptc_take(runtime, &runtime->buffers, PTC_SHORT_PACKET_BYTES))) {
         return false;
     }
     *packet = (ptc_header){.kind = PTC_PACKET_EAGER,
@@ -55,7 +54,7 @@ bool ptc_express_send(ptc_runtime *runtime, const void *buffer, int64_t count, M
     flow->spent.all += cost_of(bytes).all;
     flow->traffic.messages++;
     flow->traffic.bytes += bytes;
-    runtime->blank_packet = ptc_take(runtime, &runtime->buffers, EXPRESS_PACKET_BYTES);
+    runtime->blank_packet = ptc_take(runtime, &runtime->buffers, PTC_SHORT_PACKET_BYTES);
     return true;
 }
 

@@ -25,16 +25,22 @@ ptc_header *ptc_packet_create(ptc_runtime *runtime, ptc_header header, const voi
     return packet;
 }
 
-void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc_request *request) {
-    if (!packet) {
-        return;
+/* A short packet has nearly always left when MPI_Isend returns, and asking is quicker than a turn
+ * of the event loop. Under SimGrid asking costs time. */
+static bool has_left(ptc_runtime *runtime, int64_t bytes, MPI_Request *started) {
+    int done = false;
+#ifndef PTC_SIMULATED
+    if (bytes <= PTC_SHORT_PACKET_BYTES && !runtime->trace) {
+        ptc_check_mpi(runtime, MPI_Test(started, &done, MPI_STATUS_IGNORE));
     }
-    ptc_port *out = &runtime->ports[port];
-    MPI_Request started = MPI_REQUEST_NULL;
-    unsigned char *end = (unsigned char *)ptc_packet_body(packet) + packet->body_bytes;
-    unsigned char *start = ptc_abbreviate(packet, &out->last_sent);
-    ptc_check_mpi(runtime, MPI_Isend(start, (int)(end - start), MPI_BYTE, out->rank, PTC_TAG_PACKET,
-                                     runtime->comm, &started));
+#else
+    (void)runtime, (void)bytes, (void)started;
+#endif
+    return done;
+}
+
+static void await_departure(ptc_runtime *runtime, int32_t port, ptc_header *packet,
+                            ptc_request *request, MPI_Request started) {
     ptc_activity activity = {
         .kind = PTC_PACKET_OUT, .record = PTC_NONE, .object = packet, .request = request};
     if (runtime->trace && packet->kind == PTC_PACKET_EAGER) {
@@ -45,6 +51,18 @@ void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc
     if (slot) {
         *slot = started;
     }
+}
+
+void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc_request *request) {
+    if (!packet) {
+        return;
+    }
+    ptc_port *out = &runtime->ports[port];
+    MPI_Request started = MPI_REQUEST_NULL;
+    unsigned char *end = (unsigned char *)ptc_packet_body(packet) + packet->body_bytes;
+    unsigned char *start = ptc_abbreviate(packet, &out->last_sent);
+    ptc_check_mpi(runtime, MPI_Isend(start, (int)(end - start), MPI_BYTE, out->rank, PTC_TAG_PACKET,
+                                     runtime->comm, &started));
     runtime->own_census.sent += !serves_drain(packet);
     if (packet->kind == PTC_PACKET_EAGER) {
         out->messages++;
@@ -52,6 +70,11 @@ void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc
     } else if (opens_stream(packet)) {
         out->messages++;
         out->bytes += ((ptc_announcement *)ptc_packet_body(packet))->bytes;
+    }
+    if (!request && has_left(runtime, end - start, &started)) {
+        ptc_pool_give(&runtime->buffers, packet);
+    } else {
+        await_departure(runtime, port, packet, request, started);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The event loop: every MPI request under way, and what to do when one completes.
  *
- * MPI_Waitany prefers low indices. With the standing receives last, what a node has finished is
+ * MPI_Testany prefers low indices. With the standing receives last, what a node has finished is
  * cleared away before it takes more in. */
 #include "runtime_state.h"
 
@@ -10,6 +10,14 @@
 /* MPI may yield by itself inside each poll, and a second yield straight after would cost a turn of
  * the scheduler with no poll in it. So this loop yields only now and then. */
 enum { POLLS_BETWEEN_YIELDS = 32 };
+
+/* Open MPI's MPI_Waitany sets up a condition variable for each wait, which adds a fifth to a short
+ * hop. Under SimGrid it is the only wait that costs no simulated time. */
+#ifdef PTC_SIMULATED
+static const bool WAITS_POLL = false;
+#else
+static const bool WAITS_POLL = true;
+#endif
 
 /* So that a flood cannot keep ptc_progress from returning. */
 enum { MAX_EVENTS_A_CALL = 256 };
@@ -145,10 +153,6 @@ static bool step(ptc_runtime *runtime, bool block) {
     return true;
 }
 
-bool ptc_progress_polls(const ptc_runtime *runtime) {
-    return runtime->oversubscribed || runtime->settings.timeout_s > 0;
-}
-
 static void poll_for_event(ptc_runtime *runtime) {
     double deadline_s = 0;
     for (unsigned polls = 1; runtime->fault == PTC_OK && !step(runtime, false); polls++) {
@@ -176,7 +180,7 @@ ptc_status ptc_progress_wait(ptc_runtime *runtime) {
     if (runtime->first_activity == runtime->activity_capacity &&
         ptc_list_empty(&runtime->callbacks)) {
         ptc_fault_stuck(runtime, PTC_ERR_INPUT);
-    } else if (ptc_progress_polls(runtime)) {
+    } else if (WAITS_POLL) {
         poll_for_event(runtime);
     } else {
         step(runtime, true);

@@ -96,6 +96,9 @@ typedef struct ptc_activity {
 
 enum { PTC_KNOWN_TYPES = 4 };
 
+/* Any MPI sends this much without waiting for the receiver. */
+enum { PTC_SHORT_PACKET_BYTES = 256 };
+
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): one a rank, and ordered for reading
 struct ptc_runtime {
     MPI_Comm comm;
@@ -201,8 +204,6 @@ void ptc_progress_listen(ptc_runtime *runtime);
 void ptc_progress_destroy(ptc_runtime *runtime);
 /* Returns where to put the MPI request, or NULL after a fault. */
 MPI_Request *ptc_progress_add(ptc_runtime *runtime, ptc_activity activity);
-/* Whether waits poll rather than block in MPI. The same on every rank. */
-bool ptc_progress_polls(const ptc_runtime *runtime);
 
 /* packet.c */
 ptc_header *ptc_packet_create(ptc_runtime *runtime, ptc_header header, const void *body);
