@@ -65,8 +65,8 @@ static ptc_status empty_the_links(ptc_runtime *runtime) {
 static ptc_status meet_all_ranks(ptc_runtime *runtime, bool closing) {
     int *all_closing = &runtime->closed; /* not on the stack, which a timeout would unwind */
     *all_closing = closing;
-    if (!runtime->oversubscribed &&
-        runtime->settings.timeout_s == 0) { /* no need to yield or watch */
+    /* No need to yield or watch. The ranks agree on this, as the two forms do not match in MPI. */
+    if (!runtime->oversubscribed && runtime->settings.timeout_s == 0) {
         ptc_check_mpi(runtime,
                       MPI_Allreduce(MPI_IN_PLACE, all_closing, 1, MPI_INT, MPI_MIN, runtime->comm));
         return runtime->fault;
