@@ -55,11 +55,9 @@ MPI_Request *ptc_progress_add(ptc_runtime *runtime, ptc_activity activity) {
     return &runtime->mpi_requests[slot];
 }
 
-static void listen_on(ptc_runtime *runtime, int32_t port) {
-    MPI_Request *request = &runtime->mpi_requests[runtime->activity_capacity - 1 - port];
-    ptc_check_mpi(runtime,
-                  MPI_Irecv(runtime->ports[port].inbox, PTC_MAX_PACKET_BYTES, MPI_BYTE,
-                            runtime->ports[port].rank, PTC_TAG_PACKET, runtime->comm, request));
+/* Persistent, so that no request is freed between a packet's arrival and its handling. */
+static MPI_Request *standing_receive(ptc_runtime *runtime, int32_t port) {
+    return &runtime->mpi_requests[runtime->activity_capacity - 1 - port];
 }
 
 ptc_status ptc_progress_create(ptc_runtime *runtime) {
@@ -75,7 +73,11 @@ ptc_status ptc_progress_create(ptc_runtime *runtime) {
 
 void ptc_progress_listen(ptc_runtime *runtime) {
     for (int32_t port = 0; port < runtime->port_count; port++) {
-        listen_on(runtime, port);
+        const ptc_port *in = &runtime->ports[port];
+        MPI_Request *request = standing_receive(runtime, port);
+        ptc_check_mpi(runtime, MPI_Recv_init(in->inbox, PTC_MAX_PACKET_BYTES, MPI_BYTE, in->rank,
+                                             PTC_TAG_PACKET, runtime->comm, request));
+        ptc_check_mpi(runtime, MPI_Start(request));
     }
 }
 
@@ -86,12 +88,15 @@ void ptc_progress_destroy(ptc_runtime *runtime) {
         if (*request == MPI_REQUEST_NULL || kind == PTC_FOREIGN_REQUEST) {
             continue;
         }
-        if (kind == PTC_PACKET_IN || kind == PTC_CHUNK_IN) {
+        bool listening =
+            kind == PTC_PACKET_IN && runtime->activities[i].index != runtime->idle_port;
+        if (listening || kind == PTC_CHUNK_IN) {
             MPI_Cancel(request);
         }
         if (runtime->fault == PTC_OK && kind != PTC_CHUNK_OUT) {
             MPI_Wait(request, MPI_STATUS_IGNORE);
-        } else {
+        }
+        if (*request != MPI_REQUEST_NULL) {
             MPI_Request_free(request);
         }
     }
@@ -100,13 +105,13 @@ void ptc_progress_destroy(ptc_runtime *runtime) {
 }
 
 static void handle(ptc_runtime *runtime, int slot) {
-    ptc_activity activity = runtime->activities[slot];
-    if (activity.kind == PTC_PACKET_IN) {
+    if (runtime->activities[slot].kind == PTC_PACKET_IN) {
         /* Renewing the receive can wait until the caller has acted on the packet. */
-        runtime->idle_port = (int32_t)activity.index;
-        ptc_packet_arrived(runtime, runtime->idle_port, runtime->ports[activity.index].inbox);
+        runtime->idle_port = (int32_t)runtime->activities[slot].index;
+        ptc_packet_arrived(runtime, runtime->idle_port, runtime->ports[runtime->idle_port].inbox);
         return;
     }
+    ptc_activity activity = runtime->activities[slot];
     int first = runtime->first_activity++;
     runtime->activities[slot] = runtime->activities[first];
     runtime->mpi_requests[slot] = runtime->mpi_requests[first];
@@ -133,7 +138,7 @@ static bool step(ptc_runtime *runtime, bool block) {
         return true;
     }
     if (runtime->idle_port != PTC_NONE) {
-        listen_on(runtime, runtime->idle_port);
+        ptc_check_mpi(runtime, MPI_Start(standing_receive(runtime, runtime->idle_port)));
         runtime->idle_port = PTC_NONE;
     }
     int count = runtime->activity_capacity - runtime->first_activity;

@@ -11,8 +11,9 @@ enum {
     PTC_CONTEXT_FIRST_FREE
 };
 
+/* Aligned so that GCC passes it in two registers without building it on the stack first. */
 typedef struct ptc_envelope {
-    uint32_t context;
+    _Alignas(8) uint32_t context;
     ptc_vertex peer; /* a receive may give PTC_ANY_VERTEX */
     int32_t tag;     /* a receive may give PTC_ANY_TAG */
 } ptc_envelope;
