@@ -177,9 +177,12 @@ static void stop_machine(double elapsed_s) {
 static int finalize(MPI_Comm self, int key, void *value, void *state) {
     (void)self, (void)key, (void)value, (void)state;
     double elapsed_s = MPI_Wtime() - ptc_job.start_s;
-    /* MPI deletes its world's attributes next, and the program's are on this one. */
-    MPI_Comm_set_errhandler(ptc_job.world, MPI_ERRORS_RETURN);
-    MPI_Comm_free(&(MPI_Comm){ptc_job.world});
+    /* Open MPI 4 deletes its world's attributes next, and the program's are on this one. Open MPI 5
+     * leaves them, so a program's callbacks must not run there. */
+    if (OMPI_MAJOR_VERSION < 5) {
+        MPI_Comm_set_errhandler(ptc_job.world, MPI_ERRORS_RETURN);
+        MPI_Comm_free(&(MPI_Comm){ptc_job.world});
+    }
     ptc_relay_thread_stop();
     ptc_job.running = false;
     stop_machine(elapsed_s);

@@ -308,8 +308,8 @@ static int note_deletion(MPI_Comm comm, int key, void *value, void *state) {
     return MPI_SUCCESS;
 }
 
-/* main checks that it has gone. */
-static void finalize_deletes_attributes_of_the_world(void) {
+/* main checks: the standard leaves it open, and Open MPI deletes them only before version 5. */
+static void finalize_treats_attributes_of_the_world_as_mpi_does(void) {
     int key;
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, note_deletion, &key, NULL);
     REQUIRE(MPI_Comm_set_attr(WORLD, key, NULL) == MPI_SUCCESS);
@@ -330,7 +330,8 @@ int main(int argc, char **argv) {
         TEST_CASE(handlers_are_called_and_inherited),
         TEST_CASE(reduction_outlives_its_type_and_operation),
         TEST_CASE(finalize_callbacks_still_have_the_world),
-        TEST_CASE(finalize_deletes_attributes_of_the_world)};
+        TEST_CASE(finalize_treats_attributes_of_the_world_as_mpi_does)};
     int status = run_mpi_suite(argc, argv, cases, PTC_LENGTH(cases));
-    return world_attributes_left == 0 ? status : EXIT_FAILURE;
+    const int expected_left = OMPI_MAJOR_VERSION < 5 ? 0 : 1;
+    return world_attributes_left == expected_left ? status : EXIT_FAILURE;
 }
