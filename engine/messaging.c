@@ -190,6 +190,10 @@ static void announce(ptc_engine *engine, ptc_engine_message *message) {
         take_in(engine, message);
         return;
     }
+    if (message->is_held) {
+        message->has_arrived_held = true;
+        return;
+    }
     ptc_rank_state *rank = &engine->ranks[message->facts.target];
     ptc_posted_receive *receive = first_suited(&message->flow->posted, &message->facts);
     ptc_posted_receive *wildcard = first_suited(&rank->wildcards, &message->facts);
@@ -205,6 +209,17 @@ static void announce(ptc_engine *engine, ptc_engine_message *message) {
         ptc_list_append(&rank->unexpected, &message->in_rank);
         answer_probe(engine, rank, &message->facts);
         ptc_engine_notice(engine, rank);
+    }
+}
+
+void ptc_engine_release(ptc_engine *engine, ptc_list *hold) {
+    while (!ptc_list_empty(hold)) {
+        ptc_engine_message *message = PTC_LIST_ITEM(hold->next, ptc_engine_message, in_rank);
+        ptc_list_remove(&message->in_rank);
+        message->is_held = false;
+        if (message->has_arrived_held) {
+            announce(engine, message);
+        }
     }
 }
 
@@ -267,6 +282,7 @@ void ptc_engine_send(ptc_engine *engine, const ptc_send_order *order) {
         .is_uncounted = order->is_uncounted,
         .is_synchronous = order->synchronous,
         .is_buffered = order->buffered,
+        .is_held = order->hold,
         .unsent_parts = 1 + order->synchronous,
         .holders = 2,
         .facts = {order->is_uncounted ? PTC_NONE : engine->message_count++, order->context,
@@ -275,6 +291,9 @@ void ptc_engine_send(ptc_engine *engine, const ptc_send_order *order) {
         .sent = order->sent,
         .received = order->received,
         .payload = ptc_engine_take_copy(engine, order->payload, (size_t)order->bytes)};
+    if (order->hold) {
+        ptc_list_append(order->hold, &message->in_rank);
+    }
     ptc_engine_flow *counted = choose_route(engine, message, order->route);
     const ptc_observer *observer = &engine->setup.observer;
     if (!order->is_uncounted) {

@@ -24,6 +24,7 @@ typedef struct ptc_engine_message {
     uint8_t count;  /* of the traffic that it adds to; 0 for none */
     bool has_named_route;
     bool is_unasked, is_uncounted, is_synchronous, is_buffered, is_matched, is_delivered;
+    bool is_held, has_arrived_held;
     uint8_t unsent_parts; /* that the send waits for */
     uint8_t holders;      /* its two ends */
     ptc_message_facts facts;
@@ -32,7 +33,7 @@ typedef struct ptc_engine_message {
     ptc_engine_flow *flow;
     ptc_continuation sent, received;
     void *payload, *inbox;
-    ptc_list in_flow, in_rank; /* while it is early or unexpected */
+    ptc_list in_flow, in_rank; /* while it is early, held or unexpected */
 } ptc_engine_message;
 
 typedef struct ptc_send_order {
@@ -45,6 +46,7 @@ typedef struct ptc_send_order {
     ptc_route route;                 /* NULL nodes for the usual one */
     const void *payload;             /* NULL unless the receiver needs it. It is copied. */
     ptc_continuation sent, received; /* the second only if it is unasked */
+    ptc_list *hold; /* may be NULL; no receive can match it until this list is released */
 } ptc_send_order;
 
 typedef struct ptc_posted_receive {
@@ -60,6 +62,7 @@ typedef struct ptc_posted_receive {
 } ptc_posted_receive;
 
 void ptc_engine_send(ptc_engine *engine, const ptc_send_order *order);
+void ptc_engine_release(ptc_engine *engine, ptc_list *hold);
 /* These copy `wanted`. A probe returns whether there is such a message already; if there is not and
  * it has a `done`, that is called once there is. */
 void ptc_engine_receive(ptc_engine *engine, const ptc_posted_receive *wanted);

@@ -58,7 +58,8 @@ static void start(ptc_engine *engine, ptc_engine_request *request, const ptc_op 
     if (op->kind == PTC_OP_SEND) {
         ptc_engine_send(engine,
                         &(ptc_send_order){op->context, op->bytes, rank->number, op->peer, op->tag,
-                                          op->site, op->synchronous, op->buffered, .sent = done});
+                                          op->site, op->synchronous, op->buffered, .sent = done,
+                                          .hold = ptc_windows_hold(engine, rank->number, op)});
     } else if (op->kind == PTC_OP_RECEIVE || op->kind == PTC_OP_PROBE) {
         ptc_posted_receive wanted = receive_for(rank, op);
         wanted.done = done;

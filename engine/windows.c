@@ -35,6 +35,7 @@ typedef struct lock {
 
 typedef struct command {
     ptc_list in_queue, in_unfinished;
+    ptc_list followers; /* messages that must not pass it */
     channel *way;
     ptc_message_facts facts;
     ptc_op_kind kind;
@@ -118,6 +119,7 @@ static void carry_out(ptc_engine *engine, command *own) {
                                                   .is_automatic = true,
                                                   .received = {part_finished, own, 0}});
     }
+    ptc_engine_release(engine, &own->followers);
     let_go(engine, own);
 }
 
@@ -175,6 +177,7 @@ static void send_command(ptc_engine *engine, channel *way, const ptc_op *op, com
     const int64_t command_bytes = op->bare ? 0 : COMMAND_BYTES;
     const bool is_long = !op->bare && command_bytes + payload_bytes > PTC_EAGER_BYTES;
     command *own = ptc_engine_take_copy(engine, &wanted, sizeof wanted);
+    ptc_list_init(&own->followers);
     own->way = way;
     own->kind = op->kind;
     own->is_exclusive = op->exclusive;
@@ -260,4 +263,12 @@ void ptc_windows_start(ptc_engine *engine, int32_t rank, const ptc_op *op, ptc_c
         let_go_of_channel(engine, way);
     }
     let_go_of_origin(engine, from);
+}
+
+ptc_list *ptc_windows_hold(const ptc_engine *engine, int32_t rank, const ptc_op *send) {
+    const channel *way =
+        ptc_directory_find(&engine->windows, (ptc_directory_key){send->context, rank, send->peer});
+    return way && !ptc_list_empty(&way->unserved)
+               ? &PTC_LIST_ITEM(way->unserved.previous, command, in_queue)->followers
+               : NULL;
 }

@@ -13,7 +13,8 @@ typedef struct window {
     ptc_members *members;
     int32_t *targets, target_count; /* from MPI_Win_start, as ranks of the world */
     int32_t exposure;               /* the request of MPI_Win_post */
-    bool is_locked[];               /* by member; a lock that is only assumed is not */
+    bool is_dynamic;
+    bool is_locked[]; /* by member; a lock that is only assumed is not */
 } window;
 
 static ptc_handle_map windows;
@@ -34,6 +35,7 @@ static void register_window(ptc_described_call *call, bool succeeded) {
     }
     window *own = ptc_describe_allocate(1, sizeof *own + (size_t)members->local.count);
     own->members = members;
+    own->is_dynamic = call->number == PTC_CALL_MPI_Win_create_dynamic;
     ptc_require_memory(ptc_handle_map_add(&windows, *(MPI_Win *)call->result, own));
 }
 
@@ -274,14 +276,13 @@ int ptc_describe_MPI_Win_unlock_all(ptc_described_call *call, MPI_Win handle) {
     return PTC_HAND_OVER;
 }
 
+/* In the window's own context, the end of an epoch cannot pass its accesses. */
 static void plan_signals(const window *own, ptc_op_kind kind, int tag, const int32_t *peers,
                          int32_t count) {
     for (int32_t i = 0; i < count; i++) {
-        ptc_plan_add(&(ptc_op){.kind = kind,
-                               .context = own->members->context + PTC_INNER_MESSAGES,
-                               .peer = peers[i],
-                               .tag = tag},
-                     0);
+        ptc_plan_add(
+            &(ptc_op){.kind = kind, .context = own->members->context, .peer = peers[i], .tag = tag},
+            0);
     }
 }
 
@@ -313,7 +314,7 @@ int ptc_describe_MPI_Win_start(ptc_described_call *call, MPI_Group group, int as
 int ptc_describe_MPI_Win_complete(ptc_described_call *call, MPI_Win handle) {
     window *own = find(call, handle);
     if (own && own->targets) {
-        flush_all(call, own, true);
+        flush_all(call, own, !own->is_dynamic);
         plan_signals(own, PTC_OP_SEND, TAG_COMPLETED, own->targets, own->target_count);
         free(own->targets);
         own->targets = NULL;

@@ -157,6 +157,23 @@ static void a_flush_confirms_a_put_and_a_get_needs_none(void) {
     CU_ASSERT_EQUAL(over(0, 4) - over(0, 2), COMMAND_HOP + HOP);
 }
 
+/* The word has left before the last chunks have, and would pass them at the relays. */
+static void the_end_of_an_epoch_comes_after_its_accesses(void) {
+    enum { LONG = 1 << 20 };
+    ptc_ps word_ps[2];
+    for (int32_t context = 1; context <= 2; context++) {
+        begin();
+        ADD(0, PTC_OP_ACCESS, .request = 1, .context = 1, .peer = 3, .bytes = LONG);
+        ADD(0, PTC_OP_SEND, .context = context, .peer = 3);
+        ADD(0, PTC_OP_FLUSH, .context = 1, .peer = 3);
+        ADD(3, PTC_OP_RECEIVE, .context = context, .peer = 0);
+        run_with(1);
+        word_ps[context - 1] = over(3, 0);
+    }
+    CU_ASSERT_EQUAL(word_ps[0], over(0, 2) - 3 * (2 * US + 24 * NS));
+    CU_ASSERT(word_ps[1] < LONG * NS);
+}
+
 static void a_lock_goes_to_the_first_to_arrive(void) {
     begin();
     for (int32_t rank = 0; rank < 3; rank += 2) {
@@ -211,6 +228,7 @@ int main(int argc, char **argv) {
                                       TEST_CASE(an_op_waits_for_those_it_follows),
                                       TEST_CASE(a_collective_runs_among_its_own_members),
                                       TEST_CASE(a_flush_confirms_a_put_and_a_get_needs_none),
+                                      TEST_CASE(the_end_of_an_epoch_comes_after_its_accesses),
                                       TEST_CASE(a_lock_goes_to_the_first_to_arrive),
                                       TEST_CASE(marks_leave_out_the_set_up),
                                       TEST_CASE(a_run_that_cannot_end_says_why)};

@@ -30,6 +30,9 @@ diff first again || fail "two runs without computation differ"
 shares=$(awk '{ got[$1]++ } END { print got[1], got[2], got[3] }' first)
 [ "$shares" = "12 34 17" ] || fail "the ranks got $shares tasks"
 
+order=$(on_line --clock virtual --compute 0 --quiet -- interpose_scenes epoch)
+[ "$order" = 210 ] || fail "the atomics of an epoch came in the order $order"
+
 expect_status 1 on_line --clock virtual -- interpose_scenes deadlock
 expect_said 'rank 2, in MPI_Recv, waits for a message from rank 3 with tag 7$'
 

@@ -2,6 +2,7 @@
 #include "failure.h"
 #include "world.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -137,6 +138,37 @@ static int tasks(void) {
     return 0;
 }
 
+/* Prints the order in which one epoch's atomics reached rank 0. The last rank is the last to call
+ * on the host, and the first in virtual time. */
+static int epoch(void) {
+    const int rank = rank_in(WORLD), size = size_of(WORLD);
+    int counter = 0, place = 0, places[64];
+    MPI_Win window;
+    MPI_Group all, target, origins;
+    MPI_Win_create(&counter, sizeof counter, 1, MPI_INFO_NULL, WORLD, &window);
+    MPI_Comm_group(WORLD, &all);
+    MPI_Group_incl(all, 1, (int[]){0}, &target);
+    MPI_Group_excl(all, 1, (int[]){0}, &origins);
+    if (rank == 0) {
+        MPI_Win_post(origins, 0, window);
+        MPI_Win_wait(window);
+    } else {
+        MPI_Win_start(target, 0, window);
+        usleep(100 * (useconds_t)(size - rank));
+        poll(NULL, 0, 20 * rank);
+        MPI_Fetch_and_op(&(int){1}, &place, MPI_INT, 0, 0, MPI_SUM, window);
+        MPI_Win_complete(window);
+    }
+    MPI_Gather(&place, 1, MPI_INT, places, 1, MPI_INT, 0, WORLD);
+    for (int origin = 1; rank == 0 && origin < size; origin++) {
+        printf("%d", places[origin]);
+    }
+    MPI_Group_free(&all);
+    MPI_Group_free(&target);
+    MPI_Group_free(&origins);
+    return MPI_Win_free(&window);
+}
+
 /* Rank 0's sends must return while rank 1 stays out of MPI. */
 static int burst(void) {
     int rank = rank_in(WORLD), count = atoi(argument);
@@ -267,6 +299,7 @@ int main(int argc, char **argv) {
                   {"work", work},
                   {"deadlock", deadlock},
                   {"tasks", tasks},
+                  {"epoch", epoch},
                   {"burst", burst},
                   {"desert", desert},
                   {"environment", environment},

@@ -51,10 +51,9 @@ static ptc_request *send(const void *buffer, int64_t count, MPI_Datatype type, p
     return transfer;
 }
 
-/* Where the engine keeps the time, accesses and locks take effect in its order. Those of a post and
- * start epoch cannot wait for that, since word of the epoch's end may overtake them there. */
-static uint16_t take_ticket(const ptc_window_peer *peer, ptc_vertex target, ptc_command_kind kind) {
-    if (kind > PTC_COMMAND_LOCK_EXCLUSIVE || peer->access == PTC_STARTED) {
+/* Where the engine keeps the time, accesses and locks take effect in its order. */
+static uint16_t take_ticket(ptc_vertex target, ptc_command_kind kind) {
+    if (kind > PTC_COMMAND_LOCK_EXCLUSIVE) {
         return 0;
     }
     const ptc_op_kind op = kind < PTC_COMMAND_LOCK_SHARED ? PTC_OP_ACCESS : PTC_OP_LOCK;
@@ -66,7 +65,7 @@ void ptc_origin_send(ptc_window *window, int rank, ptc_window_command command, c
     ptc_window_peer *peer = &window->peers[rank];
     ptc_vertex target = window->comm->vertices[rank];
     command.window = window->parts[rank].id;
-    command.ticket = take_ticket(peer, target, command.kind);
+    command.ticket = take_ticket(target, command.kind);
     int64_t body_bytes = ptc_body_bytes(&command);
     bool is_long = body_bytes > PTC_INLINE_BODY_BYTES;
     bool is_copied = !is_long || recipe;
