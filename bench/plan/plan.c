@@ -4,8 +4,6 @@
 #include "document.h"
 #include "failure.h"
 #include "host_memory.h"
-#include "routing/routes.h"
-#include "spelling.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -16,8 +14,6 @@ static const ptc_size_list default_sizes = {4, {8, 256, 8192, 262144}};
 /* A default size is left out once all the vertices together would hold more than this. */
 static const double QUICK_BYTES = 48 << 20;
 
-enum { MAX_ALGORITHMS = 16 };
-
 typedef struct planner {
     const ptc_bench_options *options;
     const ptc_network *guest;
@@ -26,50 +22,6 @@ typedef struct planner {
     ptc_error *error;
     int64_t capacity; /* of the plan's cases */
 } planner;
-
-/* Over all vertices. */
-static double total_blocks(ptc_blocks blocks, const ptc_network *guest) {
-    const double vertices = guest->node_count;
-    switch (blocks) {
-    case PTC_BLOCKS_NONE:
-        return 0;
-    case PTC_BLOCKS_ONE_AT_ROOT:
-        return 1;
-    case PTC_BLOCKS_ONE_AT_ENDS:
-        return 2;
-    case PTC_BLOCKS_EACH_PARTNER:
-        return guest->kind == PTC_NETWORK_HP ? 3 * vertices : vertices;
-    case PTC_BLOCKS_EACH_VERTEX:
-        return vertices * vertices;
-    default:
-        return vertices;
-    }
-}
-
-static double total_bytes(const ptc_case *subject, const ptc_network *guest, ptc_blocks blocks) {
-    return total_blocks(blocks, guest) * (double)subject->bytes;
-}
-
-ptc_problem ptc_case_problem(const ptc_case *subject, const ptc_network *guest) {
-    return (ptc_problem){.operation = subject->benchmark->operation,
-                         .size = guest->node_count,
-                         .petersen = guest->kind == PTC_NETWORK_HP,
-                         .root = ptc_benchmark_has_root(subject->benchmark) ? subject->root : 0,
-                         .bytes = subject->bytes,
-                         .own_bytes = subject->bytes,
-                         .item_bytes = ptc_case_item_bytes(subject),
-                         .commutative = true,
-                         .varying = subject->benchmark->content == PTC_CONTENT_KEYS};
-}
-
-ptc_status ptc_case_hops(const ptc_case *subject, const ptc_embedding *embedding, bool direct,
-                         int32_t *hops, ptc_error *error) {
-    ptc_route_finder finder = {.embedding = embedding, .direct = direct};
-    const ptc_status status = ptc_route_find(&finder, subject->from, subject->to, error);
-    *hops = finder.route.hops;
-    ptc_route_finder_release(&finder);
-    return status;
-}
 
 static ptc_status append(planner *work, const ptc_case *subject) {
     ptc_plan *plan = work->plan;
@@ -81,67 +33,6 @@ static ptc_status append(planner *work, const ptc_case *subject) {
     plan->cases = cases;
     cases[plan->case_count++] = *subject;
     plan->variants |= subject->variants;
-    return PTC_OK;
-}
-
-void ptc_list_next_name(const char **list, char name[PTC_LABEL_CAPACITY]) {
-    size_t length = strcspn(*list, ",");
-    snprintf(name, PTC_LABEL_CAPACITY, "%.*s", (int)length, *list);
-    *list = (*list)[length] ? *list + length + 1 : NULL;
-}
-
-static bool is_listed(const char *list, const char *wanted) {
-    while (list) {
-        char name[PTC_LABEL_CAPACITY];
-        ptc_list_next_name(&list, name);
-        if (ptc_is_spelling_of(name, wanted)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The native rows, or the others, that a list of names picks for an operation. */
-typedef struct picks {
-    const ptc_algorithm *rows[MAX_ALGORITHMS];
-    size_t count;
-} picks;
-
-static picks pick(bool native, const ptc_benchmark *benchmark, const char *list) {
-    picks picked = {0};
-    const ptc_algorithm *row;
-    for (int32_t i = 0; (row = ptc_algorithm_at(i)) && picked.count < MAX_ALGORITHMS; i++) {
-        if (row->operation == benchmark->operation && row->native == native &&
-            (is_listed(list, "all") || is_listed(list, row->name))) {
-            picked.rows[picked.count++] = row;
-        }
-    }
-    return picked;
-}
-
-bool ptc_benchmark_has_algorithm(const ptc_benchmark *benchmark, const char *list) {
-    return pick(false, benchmark, list).count > 0 || pick(true, benchmark, list).count > 0;
-}
-
-/* Each name in --algorithm must belong to one of the operations. */
-static ptc_status check_algorithm_names(const ptc_bench_options *options, ptc_error *error) {
-    for (const char *list = options->algorithms; list;) {
-        char name[PTC_LABEL_CAPACITY];
-        ptc_list_next_name(&list, name);
-        bool known = ptc_is_spelling_of(name, "all");
-        const ptc_benchmark *collective = NULL;
-        for (size_t i = 0; i < options->benchmark_count; i++) {
-            const ptc_benchmark *benchmark = options->benchmarks[i];
-            known |= ptc_benchmark_has_algorithm(benchmark, name);
-            collective = ptc_benchmark_is_collective(benchmark) ? benchmark : collective;
-        }
-        const ptc_algorithm *none;
-        if (!known) {
-            return collective ? ptc_algorithm_find(collective->operation, name, &none, error)
-                              : PTC_FAIL(error, PTC_ERR_INPUT,
-                                         "--algorithm '%s' is for collectives; leave it out", name);
-        }
-    }
     return PTC_OK;
 }
 
@@ -174,14 +65,14 @@ static ptc_status check_count(const ptc_case *subject, ptc_error *error) {
 }
 
 /* `all` passes over an algorithm that does not apply; one that is named is refused. */
-static ptc_status keep_those_that_apply(planner *work, const ptc_case *subject, picks *picked) {
+static ptc_status keep_those_that_apply(planner *work, const ptc_case *subject, ptc_picks *picked) {
     const ptc_problem problem = ptc_case_problem(subject, work->guest);
     size_t kept = 0;
     for (size_t i = 0; i < picked->count; i++) {
         const ptc_algorithm *row = picked->rows[i];
         if (!row->applies || row->applies(&problem, work->error) == PTC_OK) {
             picked->rows[kept++] = row;
-        } else if (is_listed(work->options->algorithms, row->name)) {
+        } else if (ptc_is_listed(work->options->algorithms, row->name)) {
             return PTC_ERR_INPUT;
         }
     }
@@ -191,8 +82,9 @@ static ptc_status keep_those_that_apply(planner *work, const ptc_case *subject, 
 
 /* One case for each algorithm. Variants that have no more of them drop out after the first. */
 static ptc_status add_size(planner *work, ptc_case subject) {
-    picks ours = pick(false, subject.benchmark, work->options->algorithms);
-    const picks native = pick(true, subject.benchmark, work->options->algorithms);
+    ptc_picks ours = ptc_pick_algorithms(false, subject.benchmark, work->options->algorithms);
+    const ptc_picks native =
+        ptc_pick_algorithms(true, subject.benchmark, work->options->algorithms);
     if (native.count > 0 && ours.count == 0 && !(subject.variants & PTC_ONLY(PTC_VARIANT_NATIVE))) {
         return PTC_FAIL(
             work->error, PTC_ERR_INPUT,
@@ -214,8 +106,9 @@ static ptc_status add_size(planner *work, ptc_case subject) {
 static void list_quick_sizes(const ptc_network *guest, ptc_case subject, ptc_size_list *sizes) {
     for (int32_t i = 0; i < default_sizes.count; i++) {
         subject.bytes = default_sizes.bytes[i];
-        if (i == 0 || (total_bytes(&subject, guest, subject.benchmark->input) <= QUICK_BYTES &&
-                       total_bytes(&subject, guest, subject.benchmark->output) <= QUICK_BYTES)) {
+        if (i == 0 ||
+            (ptc_case_total_bytes(&subject, guest, subject.benchmark->input) <= QUICK_BYTES &&
+             ptc_case_total_bytes(&subject, guest, subject.benchmark->output) <= QUICK_BYTES)) {
             sizes->bytes[sizes->count++] = subject.bytes;
         }
     }
@@ -389,7 +282,7 @@ ptc_status ptc_plan_create(const ptc_bench_options *options, const ptc_network *
     planner work = {options, guest, plan, {.from = PTC_NONE, .to = PTC_NONE}, error, 0};
     work.common.key_count = key_count;
     PTC_TRY(take_vertices(&work));
-    PTC_TRY(check_algorithm_names(options, error));
+    PTC_TRY(ptc_check_algorithm_names(options, error));
     for (size_t i = 0; i < options->benchmark_count; i++) {
         PTC_TRY(add_benchmark(&work, options->benchmarks[i]));
     }
@@ -448,7 +341,7 @@ static bool has_native_algorithm(const ptc_case *subject, const ptc_bench_option
     problem.embedding = embedding;
     problem.figures = options->tuning.figures;
     problem.native = true;
-    const picks all = pick(true, subject->benchmark, "all");
+    const ptc_picks all = ptc_pick_algorithms(true, subject->benchmark, "all");
     for (size_t i = 0; i < all.count; i++) {
         const ptc_algorithm *row = all.rows[i];
         if ((!subject->native_algorithm || row == subject->native_algorithm) &&
@@ -470,7 +363,7 @@ ptc_status ptc_plan_check_native(ptc_plan *plan, const ptc_bench_options *option
         char size[PTC_QUANTITY_CAPACITY];
         if ((subject.variants & native) &&
             !has_native_algorithm(&subject, options, embedding, &reason)) {
-            if (named && is_listed(options->algorithms, named->name)) {
+            if (named && ptc_is_listed(options->algorithms, named->name)) {
                 return PTC_FAIL(error, PTC_ERR_INPUT, "%s", reason.message);
             }
             subject.variants &= ~native;
@@ -492,8 +385,9 @@ ptc_status ptc_plan_check_memory(const ptc_plan *plan, const ptc_network *guest,
     for (size_t i = 0; i < plan->case_count; i++) {
         const ptc_case *subject = &plan->cases[i];
         /* The output, its expected value, and as much again for the algorithm's scratch. */
-        double bytes = host_share * (total_bytes(subject, guest, subject->benchmark->input) +
-                                     3 * total_bytes(subject, guest, subject->benchmark->output));
+        double bytes =
+            host_share * (ptc_case_total_bytes(subject, guest, subject->benchmark->input) +
+                          3 * ptc_case_total_bytes(subject, guest, subject->benchmark->output));
         char size[PTC_QUANTITY_CAPACITY];
         if (bytes > host_bytes) {
             return PTC_FAIL(error, PTC_ERR_INPUT,

@@ -3,21 +3,8 @@
 #ifndef PTC_PLAN_H
 #define PTC_PLAN_H
 
-#include "bench_options.h"
-
-/* One operation at one size, whose variants are timed side by side. */
-typedef struct ptc_case {
-    const ptc_benchmark *benchmark;
-    ptc_variant_set variants;
-    const ptc_algorithm *algorithm;        /* NULL: by cost */
-    const ptc_algorithm *native_algorithm; /* likewise */
-    const ptc_number_type *type;           /* NULL: bytes */
-    int64_t bytes;                         /* a whole number of items */
-    ptc_vertex root;
-    ptc_vertex from, to; /* PTC_NONE until ptc_plan_choose_ends */
-    bool reads_keys;     /* from --keys; `bytes` is then the largest block */
-    int64_t key_count;
-} ptc_case;
+#include "algorithm_list.h"
+#include "case.h"
 
 typedef struct ptc_plan {
     ptc_case *cases;
@@ -43,21 +30,5 @@ ptc_status ptc_plan_check_native(ptc_plan *plan, const ptc_bench_options *option
 /* Refuses a case whose buffers cannot fit in this host, which has the given share of the ranks. */
 ptc_status ptc_plan_check_memory(const ptc_plan *plan, const ptc_network *guest, double host_share,
                                  ptc_error *error);
-
-/* Takes the first name off a comma-separated list, which becomes NULL after its last. */
-void ptc_list_next_name(const char **list, char name[PTC_LABEL_CAPACITY]);
-/* Whether a list such as that of --algorithm names one of the operation's, or says "all". */
-bool ptc_benchmark_has_algorithm(const ptc_benchmark *benchmark, const char *list);
-
-/* As the algorithms and the cost model see a case. */
-ptc_problem ptc_case_problem(const ptc_case *subject, const ptc_network *guest);
-
-/* The length of a ping-pong's route. */
-ptc_status ptc_case_hops(const ptc_case *subject, const ptc_embedding *embedding, bool direct,
-                         int32_t *hops, ptc_error *error);
-
-static inline int32_t ptc_case_item_bytes(const ptc_case *subject) {
-    return subject->type ? subject->type->bytes : 1;
-}
 
 #endif
