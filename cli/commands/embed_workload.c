@@ -12,9 +12,9 @@ static ptc_status add_time(json_t *record, double time_us, bool rough, ptc_error
 ptc_status ptc_record_workload(json_t *document, json_t *record, const ptc_task_list *workload,
                                const ptc_model *model, ptc_error *error) {
     /* A recording is replayed whole, so its time is no sum of tasks. */
-    if (workload->program) {
+    if (workload->recording) {
         ptc_prediction replayed;
-        PTC_TRY(ptc_task_list_time_program(workload, model, NULL, &replayed, error));
+        PTC_TRY(ptc_installed_replayer->time(workload->recording, model, NULL, &replayed, error));
         return add_time(record, replayed.time_us, false, error);
     }
     double total_us = 0;

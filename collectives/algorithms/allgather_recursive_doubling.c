@@ -7,10 +7,6 @@ static void build(const ptc_problem *problem, ptc_schedule *schedule) {
     ptc_allgather_blocks(problem, PTC_INPUT, PTC_OUTPUT, schedule);
 }
 
-const ptc_algorithm ptc_allgather_recursive_doubling = {PTC_ALLGATHER,
-                                                        "recursive-doubling",
+const ptc_algorithm ptc_allgather_recursive_doubling = {PTC_ALLGATHER, "recursive-doubling",
                                                         "all so far across each dimension",
-                                                        NULL,
-                                                        build,
-                                                        ptc_allgather_cost,
-                                                        false};
+                                                        .build = build, .cost = ptc_allgather_cost};

@@ -18,6 +18,6 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return total;
 }
 
-const ptc_algorithm ptc_allreduce_halving_doubling = {
-    PTC_ALLREDUCE, "halving-doubling", "each reduces a piece; for long vectors", NULL, build, cost,
-    false};
+const ptc_algorithm ptc_allreduce_halving_doubling = {PTC_ALLREDUCE, "halving-doubling",
+                                                      "each reduces a piece; for long vectors",
+                                                      .build = build, .cost = cost};

@@ -14,6 +14,6 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return ptc_recursive_doubling_cost(terms, &shape, (double)problem->bytes);
 }
 
-const ptc_algorithm ptc_allreduce_recursive_doubling = {
-    PTC_ALLREDUCE, "recursive-doubling", "whole vectors across each dimension", NULL, build, cost,
-    false};
+const ptc_algorithm ptc_allreduce_recursive_doubling = {PTC_ALLREDUCE, "recursive-doubling",
+                                                        "whole vectors across each dimension",
+                                                        .build = build, .cost = cost};

@@ -22,10 +22,5 @@ static void build(const ptc_problem *problem, ptc_schedule *schedule) {
 }
 
 const ptc_algorithm ptc_alltoall_dimension_wise = {
-    PTC_ALLTOALL,
-    "dimension-wise",
-    "bundles across each dimension; for short blocks",
-    NULL,
-    build,
-    ptc_transposition_cost,
-    false};
+    PTC_ALLTOALL, "dimension-wise", "bundles across each dimension; for short blocks",
+    .build = build, .cost = ptc_transposition_cost};

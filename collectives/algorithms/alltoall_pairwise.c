@@ -39,6 +39,6 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
                       .bytes = rounds * round.bytes};
 }
 
-const ptc_algorithm ptc_alltoall_pairwise = {
-    PTC_ALLTOALL, "pairwise", "each block straight there; for long blocks", NULL, build,
-    cost,         false};
+const ptc_algorithm ptc_alltoall_pairwise = {PTC_ALLTOALL, "pairwise",
+                                             "each block straight there; for long blocks",
+                                             .build = build, .cost = cost};

@@ -52,5 +52,6 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return total;
 }
 
-const ptc_algorithm ptc_barrier_dimension_exchange = {
-    PTC_BARRIER, "dimension-exchange", "a signal across each dimension", NULL, build, cost, false};
+const ptc_algorithm ptc_barrier_dimension_exchange = {PTC_BARRIER, "dimension-exchange",
+                                                      "a signal across each dimension",
+                                                      .build = build, .cost = cost};

@@ -23,5 +23,5 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
                       .bytes = (problem->size - 1) * bytes};
 }
 
-const ptc_algorithm ptc_bcast_binomial = {
-    PTC_BCAST, "binomial", "the whole vector down a tree", NULL, build, cost, false};
+const ptc_algorithm ptc_bcast_binomial = {PTC_BCAST, "binomial", "the whole vector down a tree",
+                                          .build = build, .cost = cost};

@@ -24,10 +24,6 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return total;
 }
 
-const ptc_algorithm ptc_bcast_scatter_allgather = {PTC_BCAST,
-                                                   "scatter-allgather",
+const ptc_algorithm ptc_bcast_scatter_allgather = {PTC_BCAST, "scatter-allgather",
                                                    "pieces out, then all to all; for long vectors",
-                                                   NULL,
-                                                   build,
-                                                   cost,
-                                                   false};
+                                                   .build = build, .cost = cost};

@@ -142,7 +142,7 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return total;
 }
 
-const ptc_algorithm ptc_gather_binomial = {
-    PTC_GATHER, "binomial", "subtrees' blocks up a tree", NULL, build, cost, false};
-const ptc_algorithm ptc_scatter_binomial = {
-    PTC_SCATTER, "binomial", "subtrees' blocks down a tree", NULL, build, cost, false};
+const ptc_algorithm ptc_gather_binomial = {PTC_GATHER, "binomial", "subtrees' blocks up a tree",
+                                           .build = build, .cost = cost};
+const ptc_algorithm ptc_scatter_binomial = {PTC_SCATTER, "binomial", "subtrees' blocks down a tree",
+                                            .build = build, .cost = cost};

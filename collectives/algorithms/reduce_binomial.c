@@ -55,5 +55,5 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
                       .combined_bytes = transfers * bytes};
 }
 
-const ptc_algorithm ptc_reduce_binomial = {
-    PTC_REDUCE, "binomial", "whole vectors up a tree", NULL, build, cost, false};
+const ptc_algorithm ptc_reduce_binomial = {PTC_REDUCE, "binomial", "whole vectors up a tree",
+                                           .build = build, .cost = cost};

@@ -41,10 +41,5 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
 }
 
 const ptc_algorithm ptc_reduce_scatter_recursive_halving = {
-    PTC_REDUCE_SCATTER,
-    "recursive-halving",
-    "half of the rest across each dimension",
-    NULL,
-    build,
-    cost,
-    false};
+    PTC_REDUCE_SCATTER, "recursive-halving", "half of the rest across each dimension",
+    .build = build, .cost = cost};

@@ -85,7 +85,7 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
 }
 
 static const char name[] = "recursive-doubling", summary[] = "subcube totals across each dimension";
-const ptc_algorithm ptc_scan_recursive_doubling = {PTC_SCAN, name, summary, NULL,
-                                                   build,    cost, false};
-const ptc_algorithm ptc_exscan_recursive_doubling = {PTC_EXSCAN, name, summary, NULL,
-                                                     build,      cost, false};
+const ptc_algorithm ptc_scan_recursive_doubling = {PTC_SCAN, name, summary, .build = build,
+                                                   .cost = cost};
+const ptc_algorithm ptc_exscan_recursive_doubling = {PTC_EXSCAN, name, summary, .build = build,
+                                                     .cost = cost};

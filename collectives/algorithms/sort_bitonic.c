@@ -95,10 +95,9 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
     return total;
 }
 
-const ptc_algorithm ptc_sort_bitonic = {
-    PTC_SORT, "bitonic", "a network of merge-splits; the same rounds for any keys", NULL, build,
-    cost,     false};
-const ptc_algorithm ptc_sort_bitonic_qsort = {
-    PTC_SORT, "bitonic-qsort", "bitonic with qsort and a plain merge, as a baseline",
-    NULL,     build_plain,     cost,
-    false};
+const ptc_algorithm ptc_sort_bitonic = {PTC_SORT, "bitonic",
+                                        "a network of merge-splits; the same rounds for any keys",
+                                        .build = build, .cost = cost};
+const ptc_algorithm ptc_sort_bitonic_qsort = {PTC_SORT, "bitonic-qsort",
+                                              "bitonic with qsort and a plain merge, as a baseline",
+                                              .build = build_plain, .cost = cost};

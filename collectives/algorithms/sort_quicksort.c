@@ -180,4 +180,5 @@ static ptc_cost cost(const ptc_problem *problem, const ptc_cost_terms *terms) {
 }
 
 const ptc_algorithm ptc_sort_quicksort = {
-    PTC_SORT, "quicksort", "a pivot for each dimension; for long blocks", NULL, build, cost, false};
+    PTC_SORT,       "quicksort",  "a pivot for each dimension; for long blocks",
+    .build = build, .cost = cost, .most_predicted_members = 1280};

@@ -75,7 +75,7 @@ static void name_algorithms(const contest *state) {
     best->choice_count = 0;
     for (int64_t index = 0; index < state->judge.workload->count; index++) {
         const ptc_task *task = &ptc_judge_pick(&state->judge, index, false)->task;
-        if (task->algorithm && !state->judge.workload->program &&
+        if (task->algorithm && !state->judge.workload->recording &&
             !state->judge.workload->items[index].task.algorithm) {
             ptc_algorithm_choice *choice = &best->choices[best->choice_count++];
             *choice =

@@ -72,7 +72,8 @@ const ptc_alternative *ptc_judge_pick(const ptc_judge *judge, int64_t task, bool
     return runner_up && second && isfinite(second->time_us) ? second : quickest;
 }
 
-/* A rough time says too little to be ranked against an exact one. */
+/* A rough time says too little to be ranked against an exact one. What is rough on one embedding is
+ * so on all. */
 static void rule_out_rough(const ptc_model *model, ptc_alternative *first, ptc_alternative *end) {
     bool has_exact = false;
     for (ptc_alternative *way = first; way < end; way++) {
@@ -98,11 +99,14 @@ static ptc_status time_alternative(ptc_judge *judge, const ptc_model *model, ptc
 
 static ptc_status time_tasks(ptc_judge *judge, const ptc_model *model, double *time_us,
                              ptc_error *error) {
+    const bool is_first = judge->transfers == 0;
     *time_us = 0;
     for (int64_t task = 0; task < judge->workload->count; task++) {
         ptc_alternative *first = judge->alternatives + judge->first[task];
         ptc_alternative *end = judge->alternatives + judge->first[task + 1];
-        rule_out_rough(model, first, end);
+        if (is_first) {
+            rule_out_rough(model, first, end);
+        }
         for (ptc_alternative *way = first; way < end; way++) {
             way->time_us = INFINITY;
             PTC_TRY(way->least_ratio < HOPELESS_RATIO ? time_alternative(judge, model, way, error)
@@ -122,12 +126,13 @@ ptc_status ptc_judge_time(ptc_judge *judge, const ptc_embedding *embedding, doub
                           ptc_error *error) {
     const ptc_task_list *workload = judge->workload;
     const ptc_model model = {embedding, judge->tuning->figures, .switching = workload->switching};
-    if (!workload->program || judge->transfers == 0) {
+    if (!workload->recording || judge->transfers == 0) {
         PTC_TRY(time_tasks(judge, &model, time_us, error));
     }
-    if (workload->program) {
+    if (workload->recording) {
         ptc_prediction replayed;
-        PTC_TRY(ptc_task_list_time_program(workload, &model, judge->tuning, &replayed, error));
+        PTC_TRY(ptc_installed_replayer->time(workload->recording, &model, judge->tuning, &replayed,
+                                             error));
         *time_us = replayed.time_us;
         judge->transfers += 1 + replayed.transfers / REPLAY_ALLOWANCE;
     }

@@ -4,7 +4,6 @@
 
 #include "allocate.h"
 #include "failure.h"
-#include "graph_files/statistics_file.h"
 #include "task_graph.h"
 
 #include <math.h>
@@ -175,7 +174,7 @@ static ptc_status read_program(program *run, const json_t *document, ptc_error *
 ptc_status ptc_task_list_read_statistics(const char *path, const ptc_network *guest,
                                          ptc_task_list *list, ptc_error *error) {
     json_t *document = NULL;
-    PTC_TRY(ptc_statistics_load(path, guest, &document, error));
+    PTC_TRY(ptc_statistics_load(path, guest, &document, &list->recording, error));
     program run = {.guest = guest, .list = list};
     ptc_error cause;
     ptc_status status = read_program(&run, document, &cause);

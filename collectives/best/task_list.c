@@ -6,18 +6,6 @@
 
 enum { MAX_TASK_BYTES = INT32_MAX };
 
-static const ptc_program_timer *program_timer;
-
-void ptc_task_lists_accept_recordings(const ptc_program_timer *timer) {
-    program_timer = timer;
-}
-
-ptc_status ptc_task_list_time_program(const ptc_task_list *list, const ptc_model *model,
-                                      const ptc_tuning *tuning, ptc_prediction *prediction,
-                                      ptc_error *error) {
-    return program_timer->time(list->program, model, tuning, prediction, error);
-}
-
 ptc_status ptc_task_list_add(ptc_task_list *list, ptc_task task, double calls, ptc_error *error) {
     if (!PTC_GROW(list->items, list->capacity, list->count)) {
         free(task.messages);
@@ -28,8 +16,8 @@ ptc_status ptc_task_list_add(ptc_task_list *list, ptc_task task, double calls, p
 }
 
 void ptc_task_list_release(ptc_task_list *list) {
-    if (list->program) {
-        program_timer->close(list->program);
+    if (list->recording) {
+        ptc_installed_replayer->close(list->recording);
     }
     for (int64_t i = 0; i < list->count; i++) {
         free(list->items[i].task.messages);
@@ -108,7 +96,6 @@ static ptc_status read_entry(char *entry, const ptc_network *guest, ptc_task_lis
 ptc_status ptc_task_list_read(const char *text, const ptc_network *guest, ptc_task_list *list,
                               ptc_error *error) {
     if (ptc_workload_path(text)) {
-        PTC_TRY(program_timer ? program_timer->open(text, &list->program, error) : PTC_OK);
         return ptc_task_list_read_statistics(text, guest, list, error);
     }
     char *copy = strdup(text);

@@ -2,23 +2,13 @@
 #ifndef PTC_TASK_LIST_H
 #define PTC_TASK_LIST_H
 
+#include "graph_files/statistics_file.h"
 #include "model/predict.h"
 
 typedef struct ptc_repeated_task {
     ptc_task task; /* a collective's algorithm is NULL if any will do */
     double calls;
 } ptc_repeated_task;
-
-/* Replaying takes the layer above this one, which a program that reads recordings installs. */
-typedef struct ptc_program_timer {
-    /* It leaves *program NULL if the file is no recording. */
-    ptc_status (*open)(const char *path, void **program, ptc_error *error);
-    ptc_status (*time)(const void *program, const ptc_model *model, const ptc_tuning *tuning,
-                       ptc_prediction *prediction, ptc_error *error);
-    void (*close)(void *program);
-} ptc_program_timer;
-
-void ptc_task_lists_accept_recordings(const ptc_program_timer *timer);
 
 /* Starts as all zeros. It owns its tasks' `messages`. */
 typedef struct ptc_task_list {
@@ -27,13 +17,8 @@ typedef struct ptc_task_list {
     ptc_switching switching; /* of the runtime that will run them */
     bool lacks_sizes;        /* a statistics file had collectives, but not their sizes */
     /* NULL, or the recording that the tasks sum up. Its replay is then the workload's time. */
-    void *program;
+    struct ptc_recording *recording;
 } ptc_task_list;
-
-/* `tuning` may be NULL. */
-ptc_status ptc_task_list_time_program(const ptc_task_list *list, const ptc_model *model,
-                                      const ptc_tuning *tuning, ptc_prediction *prediction,
-                                      ptc_error *error);
 
 ptc_status ptc_task_list_add(ptc_task_list *list, ptc_task task, double calls, ptc_error *error);
 void ptc_task_list_release(ptc_task_list *list);

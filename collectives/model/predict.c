@@ -1,6 +1,6 @@
 #include "predict.h"
 
-#include "algorithms/rows.h"
+#include "algorithms/algorithm.h"
 #include "failure.h"
 #include "random.h"
 #include "task_runs.h"
@@ -16,7 +16,6 @@ enum {
     MAX_SORTED_BYTES = 1 << 28,
     /* A sort's tables, and the distances that far messages need, grow with the square of this. */
     MAX_SQUARED_NODES = 4096,
-    MAX_QUICKSORT_MEMBERS = 1280, /* so do its schedules, by far more */
     SAMPLED_MEMBERS = 16
 };
 
@@ -84,11 +83,12 @@ static bool has_too_many_messages(const ptc_model *model, const ptc_task *task) 
     if (task->kind != PTC_TASK_COLLECTIVE) {
         return false;
     }
-    if (problem->operation != PTC_SORT) {
-        return needs_too_many_distances(model, task);
+    const int32_t most_members = task->algorithm->most_predicted_members;
+    if (most_members > 0 && problem->size > most_members) {
+        return true;
     }
-    return problem->size >
-           (task->algorithm == &ptc_sort_quicksort ? MAX_QUICKSORT_MEMBERS : MAX_SQUARED_NODES);
+    return problem->operation == PTC_SORT ? problem->size > MAX_SQUARED_NODES
+                                          : needs_too_many_distances(model, task);
 }
 
 static bool has_too_many_bytes(const ptc_model *model, const ptc_task *task,

@@ -78,6 +78,8 @@ typedef struct ptc_algorithm {
     /* Reads only what all members agree on. A sort's cost is for equal blocks of random keys. */
     ptc_cost (*cost)(const ptc_problem *problem, const ptc_cost_terms *terms);
     bool native; /* it is made for the machine's links, and not for the guest's edges */
+    /* 0, or the largest group whose schedules a prediction can hold in memory all at once. */
+    int32_t most_predicted_members;
 } ptc_algorithm;
 
 /* The block by which an algorithm is chosen where no member knows all the sizes. */

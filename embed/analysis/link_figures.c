@@ -29,7 +29,7 @@ ptc_status ptc_figures_check_without_engine(const ptc_link_figures *figures,
                   : PTC_OK;
 }
 
-bool ptc_figures_rate_axes(const ptc_link_figures *figures, const ptc_network *network) {
+static bool differ_by_axis(const ptc_link_figures *figures, const ptc_network *network) {
     return figures->axis_count > 0 && ptc_network_has_axes(network) &&
            ptc_axis_count(network) == figures->axis_count;
 }
@@ -44,14 +44,14 @@ ptc_status ptc_figures_check_for(const ptc_link_figures *figures, ptc_network *m
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "--axis-bandwidth takes the place of --bandwidth; give one");
     }
-    if (figures->given & PTC_GIVEN_AXES && !ptc_figures_rate_axes(figures, machine)) {
+    if (figures->given & PTC_GIVEN_AXES && !differ_by_axis(figures, machine)) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "--axis-bandwidth gives %d rates, but the machine %s has %d axes; it needs "
                         "a mesh, a torus or a cube, and one rate for each axis",
                         figures->axis_count, machine->spec,
                         ptc_network_has_axes(machine) ? ptc_axis_count(machine) : 0);
     }
-    if (figures->axis_count > 0 && !ptc_figures_rate_axes(figures, machine)) {
+    if (figures->axis_count > 0 && !differ_by_axis(figures, machine)) {
         char *note = NULL;
         if (asprintf(&note,
                      "%s%sThe preset's rates by axis do not apply to %s, which does not have %d "
@@ -69,7 +69,7 @@ ptc_status ptc_figures_check_for(const ptc_link_figures *figures, ptc_network *m
 double ptc_link_bytes_us(const ptc_link_figures *figures, const ptc_network *network,
                          ptc_link link) {
     return figures->bandwidth_bytes_us *
-           (ptc_figures_rate_axes(figures, network)
+           (differ_by_axis(figures, network)
                 ? figures->axis_share[ptc_grid_link_axis(network, link)]
                 : 1);
 }

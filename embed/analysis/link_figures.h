@@ -51,8 +51,6 @@ ptc_status ptc_figures_check_for(const ptc_link_figures *figures, ptc_network *m
 /* Refuses what only the engine can follow. `machine` is NULL if it is not made yet. */
 ptc_status ptc_figures_check_without_engine(const ptc_link_figures *figures,
                                             const ptc_network *machine, ptc_error *error);
-/* Whether the links of this network differ by axis. */
-bool ptc_figures_rate_axes(const ptc_link_figures *figures, const ptc_network *network);
 /* The bandwidth of one link. */
 double ptc_link_bytes_us(const ptc_link_figures *figures, const ptc_network *network,
                          ptc_link link);

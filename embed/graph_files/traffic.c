@@ -25,7 +25,7 @@ static ptc_status add_entry(const char *path, size_t index, json_t *entry, ptc_l
 
 ptc_status ptc_traffic_read(const char *path, ptc_link_list *list, ptc_error *error) {
     json_t *document = NULL;
-    PTC_TRY(ptc_statistics_load(path, NULL, &document, error));
+    PTC_TRY(ptc_statistics_load(path, NULL, &document, NULL, error));
     json_int_t ranks = json_integer_value(json_object_get(document, "ranks"));
     const json_t *traffic = json_object_get(document, "traffic");
     ptc_status status = PTC_OK;

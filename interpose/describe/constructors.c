@@ -25,17 +25,7 @@ static int construct(ptc_described_call *call, MPI_Comm comm, MPI_Comm *result) 
         return construct(call, comm, result);                                                      \
     }
 
-CONSTRUCTOR(MPI_Comm_create, MPI_Group)
-CONSTRUCTOR(MPI_Comm_split, int, int)
-CONSTRUCTOR(MPI_Comm_split_type, int, int, MPI_Info)
-CONSTRUCTOR(MPI_Intercomm_merge, int)
-CONSTRUCTOR(MPI_Cart_create, int, const int *, const int *, int)
-CONSTRUCTOR(MPI_Cart_sub, const int *)
-CONSTRUCTOR(MPI_Graph_create, int, const int *, const int *, int)
-CONSTRUCTOR(MPI_Dist_graph_create, int, const int *, const int *, const int *, const int *,
-            MPI_Info, int)
-CONSTRUCTOR(MPI_Dist_graph_create_adjacent, int, const int *, const int *, int, const int *,
-            const int *, MPI_Info, int)
+#include "abi/constructors.def"
 
 static void register_copy(ptc_described_call *call, bool succeeded) {
     if (succeeded) {

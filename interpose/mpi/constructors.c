@@ -109,8 +109,6 @@ static int finish(uint32_t context, bool had_lock, int code, const MPI_Comm *res
     return code;
 }
 
-/* Defines a constructor that is collective over its parent, from the types of the parameters
- * between the parent and the result. */
 #define CONSTRUCTOR(name, ...)                                                                     \
     int ptc_##name(ptc_comm *parent, PTC_PARAMETERS(__VA_ARGS__), MPI_Comm *result) {              \
         uint32_t context = meet(parent);                                                           \
@@ -119,17 +117,7 @@ static int finish(uint32_t context, bool had_lock, int code, const MPI_Comm *res
         return finish(context, had_lock, code, result);                                            \
     }
 
-CONSTRUCTOR(MPI_Comm_create, MPI_Group)
-CONSTRUCTOR(MPI_Comm_split, int, int)
-CONSTRUCTOR(MPI_Comm_split_type, int, int, MPI_Info)
-CONSTRUCTOR(MPI_Intercomm_merge, int)
-CONSTRUCTOR(MPI_Cart_create, int, const int *, const int *, int)
-CONSTRUCTOR(MPI_Cart_sub, const int *)
-CONSTRUCTOR(MPI_Graph_create, int, const int *, const int *, int)
-CONSTRUCTOR(MPI_Dist_graph_create, int, const int *, const int *, const int *, const int *,
-            MPI_Info, int)
-CONSTRUCTOR(MPI_Dist_graph_create_adjacent, int, const int *, const int *, int, const int *,
-            const int *, MPI_Info, int)
+#include "abi/constructors.def"
 
 /* Duplicating runs the attributes' copy callbacks, which may communicate after the barrier. So the
  * members whose callbacks have finished must go on relaying. */

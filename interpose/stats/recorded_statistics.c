@@ -1,10 +1,10 @@
 #include "recorded_statistics.h"
 
-#include "best/task_list.h"
 #include "engine_statistics.h"
 #include "failure.h"
 #include "files.h"
 #include "graph_files/statistics_file.h"
+#include "model/predict.h"
 #include "ptrec/file.h"
 #include "replay.h"
 
@@ -22,8 +22,6 @@ static ptc_status open_ptrec(const char *path, const ptc_format_options *options
     return ptc_ptrec_open(path, recording, error);
 }
 
-static ptc_recording_opener *open_recording = open_ptrec;
-
 /* The algorithms know only whether they run on a whole hp, or on a cube. */
 static ptc_status embed_in_itself(const ptc_network *guest, int32_t ranks,
                                   ptc_embedding **embedding, ptc_error *error) {
@@ -36,42 +34,29 @@ static ptc_status embed_in_itself(const ptc_network *guest, int32_t ranks,
     return ptc_embedding_build(&request, embedding, error);
 }
 
-static ptc_status summarise(const ptc_recording *recording, const ptc_embedding *embedding,
+static ptc_status summarise(const ptc_recording *recording, const ptc_network *guest,
                             json_t **document, ptc_error *error) {
+    ptc_embedding *embedding = NULL;
+    PTC_TRY(embed_in_itself(guest, ptc_recording_ranks(recording), &embedding, error));
     const ptc_replay replay = {.setup.model = {.embedding = embedding,
                                                .figures = PTC_LINK_FIGURES_DEFAULT,
                                                .direct = true}};
-    return ptc_statistics_of_replay(replay, recording, PTC_CLOCK_VIRTUAL, 0, true, document, error);
-}
-
-static ptc_status read_recording(const char *path, const ptc_network *guest, json_t **document,
-                                 ptc_error *error) {
-    ptc_recording *recording = NULL;
-    ptc_embedding *embedding = NULL;
-    PTC_TRY(open_recording(path, NULL, &recording, error));
-    ptc_status status = embed_in_itself(guest, ptc_recording_ranks(recording), &embedding, error);
-    status = status == PTC_OK ? summarise(recording, embedding, document, error) : status;
+    const ptc_status status =
+        ptc_statistics_of_replay(replay, recording, PTC_CLOCK_VIRTUAL, 0, true, document, error);
     ptc_embedding_destroy(embedding);
-    ptc_recording_close(recording);
     return status;
 }
 
-static ptc_status open_program(const char *path, void **program, ptc_error *error) {
-    return ptc_is_recording_path(path)
-               ? open_recording(path, NULL, (ptc_recording **)program, error)
-               : PTC_OK;
-}
-
-static ptc_status time_program(const void *program, const ptc_model *model,
-                               const ptc_tuning *tuning, ptc_prediction *prediction,
-                               ptc_error *error) {
+static ptc_status time_replay(const ptc_recording *recording, const ptc_model *model,
+                              const ptc_tuning *tuning, ptc_prediction *prediction,
+                              ptc_error *error) {
     ptc_replay replay = {.setup = {*model, .compute = 1}};
     if (tuning && tuning->replay) {
         replay = *tuning->replay;
         replay.setup.model.embedding = model->embedding;
         replay.setup.model.figures = model->figures;
     }
-    const ptc_status status = ptc_replay_run(&replay, program, error);
+    const ptc_status status = ptc_replay_run(&replay, recording, error);
     if (status == PTC_OK) {
         const ptc_engine_totals totals = ptc_engine_total(replay.engine);
         *prediction = (ptc_prediction){(double)totals.elapsed_ps / PTC_PS_A_US,
@@ -81,15 +66,10 @@ static ptc_status time_program(const void *program, const ptc_model *model,
     return status;
 }
 
-static void close_program(void *program) {
-    ptc_recording_close(program);
-}
-
 void ptc_statistics_accept_recordings(ptc_recording_opener *opener) {
-    static const ptc_program_timer timer = {open_program, time_program, close_program};
-    ptc_task_lists_accept_recordings(&timer);
-    open_recording = opener ? opener : open_recording;
-    ptc_statistics_set_recording_reader(read_recording);
+    static ptc_replayer replayer = {open_ptrec, summarise, time_replay, ptc_recording_close};
+    replayer.open = opener ? opener : replayer.open;
+    ptc_installed_replayer = &replayer;
 }
 
 ptc_status ptc_statistics_of_replay(ptc_replay replay, const ptc_recording *recording,

@@ -170,33 +170,28 @@ static int sum_on_delete(MPI_Comm comm, int key, void *value, void *state) {
     return MPI_SUCCESS;
 }
 
-static void attributes_are_copied_and_their_callbacks_may_communicate(void) {
+/* Returns what the deletions summed. */
+static int copy_and_delete_attribute(MPI_Comm_copy_attr_function *callback) {
     int key, found, summed = 0;
     void *value;
     MPI_Comm copy;
-    MPI_Comm_create_keyval(copy_from_world, sum_on_delete, &key, &summed);
+    MPI_Comm_create_keyval(callback, sum_on_delete, &key, &summed);
     MPI_Comm_set_attr(WORLD, key, &key);
     MPI_Comm_dup(WORLD, &copy);
     MPI_Comm_get_attr(copy, key, &value, &found);
     CU_ASSERT(found && value == &key);
     MPI_Comm_free(&copy);
     MPI_Comm_delete_attr(WORLD, key);
-    CU_ASSERT_EQUAL(summed, 2 * size_of(WORLD));
     MPI_Comm_free_keyval(&key);
+    return summed;
+}
+
+static void attributes_are_copied_and_their_callbacks_may_communicate(void) {
+    CU_ASSERT_EQUAL(copy_and_delete_attribute(copy_from_world), 2 * size_of(WORLD));
 }
 
 static void the_predefined_callback_copies_an_attribute(void) {
-    int key, found, summed = 0;
-    void *value;
-    MPI_Comm copy;
-    MPI_Comm_create_keyval(MPI_COMM_DUP_FN, sum_on_delete, &key, &summed);
-    MPI_Comm_set_attr(WORLD, key, &key);
-    MPI_Comm_dup(WORLD, &copy);
-    MPI_Comm_get_attr(copy, key, &value, &found);
-    CU_ASSERT(found && value == &key);
-    MPI_Comm_free(&copy);
-    MPI_Comm_delete_attr(WORLD, key);
-    MPI_Comm_free_keyval(&key);
+    CU_ASSERT_EQUAL(copy_and_delete_attribute(MPI_COMM_DUP_FN), 2 * size_of(WORLD));
 }
 
 /* On the scripts' line of nodes this passes ranks whose own callbacks have returned. */

@@ -36,7 +36,7 @@ int64_t ptc_simgrid_integer(ptc_simgrid_fields *fields, int32_t index, int64_t l
     return fields->fault ? 0 : (int64_t)value;
 }
 
-int64_t ptc_simgrid_item_bytes(ptc_simgrid_fields *fields, int32_t index) {
+static int64_t item_bytes_at(ptc_simgrid_fields *fields, int32_t index) {
     static const char unknown[] =
         "the trace does not give the size of this datatype; record the program with ptcube record";
     if (index >= fields->count) {
@@ -51,7 +51,7 @@ int64_t ptc_simgrid_item_bytes(ptc_simgrid_fields *fields, int32_t index) {
 int64_t ptc_simgrid_bytes(ptc_simgrid_fields *fields, int32_t count_index, int32_t type_index) {
     const int64_t count = ptc_simgrid_integer(fields, count_index, 0, PTC_MAX_MESSAGE_BYTES,
                                               "a count must be a whole number, up to 16 TiB");
-    return count > 0 ? count * ptc_simgrid_item_bytes(fields, type_index) : 0;
+    return count > 0 ? count * item_bytes_at(fields, type_index) : 0;
 }
 
 static int32_t root_at(ptc_simgrid_fields *fields, int32_t index) {
@@ -73,7 +73,7 @@ static void read_reduction(ptc_simgrid_fields *fields, ptc_collective_call *call
     ptc_simgrid_expect(fields, 2, 3 + has_root);
     call->root = has_root ? root_at(fields, 2) : 0;
     call->bytes = ptc_simgrid_bytes(fields, 0, 2 + has_root);
-    call->item_bytes = call->bytes > 0 ? ptc_simgrid_item_bytes(fields, 2 + has_root) : 0;
+    call->item_bytes = call->bytes > 0 ? item_bytes_at(fields, 2 + has_root) : 0;
 }
 
 /* SEND_COUNT RECEIVE_COUNT [ROOT] SEND_TYPE RECEIVE_TYPE. The tracer leaves out a receive count of
@@ -123,14 +123,14 @@ static void read_reduce_scatter(ptc_simgrid_fields *fields, int64_t *blocks,
     }
     const int32_t n = fields->ranks;
     if (zeros == fields->count - 1 && zeros != n + 1) {
-        call->item_bytes = ptc_simgrid_item_bytes(fields, zeros);
+        call->item_bytes = item_bytes_at(fields, zeros);
         call->bytes = zeros * call->item_bytes;
         return;
     }
     ptc_simgrid_expect(fields, n + 1, n + 2);
     call->varying = true;
     call->block_count = n;
-    call->item_bytes = ptc_simgrid_item_bytes(fields, n + 1);
+    call->item_bytes = item_bytes_at(fields, n + 1);
     call->send_blocks = blocks_at(fields, 0, n + 1, blocks);
     *flops_index = n;
 }

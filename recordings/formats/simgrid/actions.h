@@ -20,7 +20,6 @@ typedef struct ptc_simgrid_fields {
 /* A field that is left out is 0, or the default datatype. */
 int64_t ptc_simgrid_integer(ptc_simgrid_fields *fields, int32_t index, int64_t least, int64_t most,
                             const char *fault);
-int64_t ptc_simgrid_item_bytes(ptc_simgrid_fields *fields, int32_t index);
 int64_t ptc_simgrid_bytes(ptc_simgrid_fields *fields, int32_t count_index, int32_t type_index);
 void ptc_simgrid_expect(ptc_simgrid_fields *fields, int32_t least, int32_t most);
 
