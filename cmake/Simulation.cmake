@@ -44,15 +44,25 @@ endif()
 
 # Gives `twin` what the originals are made of, but for MPI and the layers that were compiled with it.
 function(ptcube_copy_for_simulation twin)
+  # clang-tidy checks each file once, as it is built for real ranks where it is.
+  set_target_properties(${twin} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_library(${twin}_own OBJECT)
+  target_sources(${twin} PRIVATE $<TARGET_OBJECTS:${twin}_own>)
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+    set_property(TARGET ${twin}_own PROPERTY ${property} $<TARGET_PROPERTY:${twin},${property}>)
+  endforeach()
   foreach(original IN LISTS ARGN)
     get_target_property(folder ${original} SOURCE_DIR)
     get_target_property(sources ${original} SOURCES)
     list(TRANSFORM sources PREPEND ${folder}/ REGEX "^[^/$]")
-    list(TRANSFORM sources REPLACE "/real/([^/]+)$" "/simgrid/\\1")
+    list(FILTER sources EXCLUDE REGEX "/real/[^/]+$")
+    file(GLOB own_sources CONFIGURE_DEPENDS ${folder}/simgrid/*.c ${folder}/*/simgrid/*.c)
     target_sources(${twin} PRIVATE ${sources})
+    target_sources(${twin}_own PRIVATE ${own_sources})
     foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS LINK_LIBRARIES)
       get_property(values TARGET ${original} PROPERTY ${property})
       list(REMOVE_ITEM values MPI::MPI_C ptc_runtime ptc_collectives ptc_bench)
+      list(TRANSFORM values REPLACE "/real/include$" "/simgrid/include")
       set_property(TARGET ${twin} APPEND PROPERTY ${property} ${values})
       set_property(TARGET ${twin} APPEND PROPERTY INTERFACE_${property} ${values})
     endforeach()
@@ -63,15 +73,12 @@ endfunction()
 function(ptcube_add_simulated_layers name folder)
   add_library(${name} STATIC)
   ptcube_copy_for_simulation(${name} ptc_runtime ptc_collectives)
-  target_compile_definitions(${name} PUBLIC PTC_SIMULATED)
   target_compile_options(${name} PUBLIC -ffunction-sections -fno-lto)
   target_include_directories(${name} SYSTEM PUBLIC ${folder} ${SIMGRID_INCLUDE_DIR})
-  # clang-tidy checks each file once, as it is built for real ranks where it is.
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
 # The benchmark's mpi variant times SimGrid's own MPI.
-ptcube_add_simulated_layers(ptc_on_smpi ${PROJECT_SOURCE_DIR}/bench/run/smpi)
+ptcube_add_simulated_layers(ptc_on_smpi ${PROJECT_SOURCE_DIR}/bench/run/simgrid/include)
 add_library(ptcube-bench-simulated MODULE)
 ptcube_copy_for_simulation(ptcube-bench-simulated ptc_bench ptcube-bench)
 target_link_libraries(ptcube-bench-simulated PRIVATE ptc_on_smpi ${SIMGRID_LIBRARY})
@@ -80,7 +87,6 @@ set_target_properties(ptcube-bench-simulated PROPERTIES
   PREFIX ""
   C_VISIBILITY_PRESET default # SimGrid looks up main
   INSTALL_RPATH_USE_LINK_PATH ON
-  EXPORT_COMPILE_COMMANDS OFF
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${module_folder})
 install(TARGETS ptcube-bench-simulated LIBRARY DESTINATION ${module_folder})
 
@@ -93,7 +99,7 @@ foreach(header mpi.h mpi-ext.h)
 endforeach()
 file(GLOB tables ${backend}/own_mpi/*.def ${backend}/own_mpi/prototypes.in)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tables})
-execute_process(COMMAND ${CMAKE_C_COMPILER} -E -P -DPTC_SIMULATED -x c ${backend}/own_mpi/prototypes.in
+execute_process(COMMAND ${CMAKE_C_COMPILER} -E -P -I${backend} -x c ${backend}/own_mpi/prototypes.in
                 OUTPUT_VARIABLE prototypes)
 file(CONFIGURE OUTPUT ${kit}/include/mpi_prototypes.h CONTENT "${prototypes}")
 ptcube_add_simulated_layers(ptc_simulated ${kit}/include)
@@ -113,7 +119,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS interpose/*.c)
 list(FILTER sources EXCLUDE REGEX "/interpose/(abi/(preload|open_mpi|mpich)/|.*/api_user.c)")
 add_library(ptc_simulated_interposer OBJECT ${sources})
 target_link_libraries(ptc_simulated_interposer PRIVATE ptc_simulated ptc_frontend ptc_recordings)
-target_include_directories(ptc_simulated_interposer PRIVATE interpose ${backend})
+target_include_directories(ptc_simulated_interposer PRIVATE interpose ${backend} ${backend}/include)
 target_compile_options(ptc_simulated_interposer PRIVATE -fexceptions)
 # Each rank has a copy of the code, and these are hundreds of functions made from one table.
 set_property(SOURCE ${backend}/own_mpi/checked_calls.c PROPERTY COMPILE_OPTIONS -Os)

@@ -21,7 +21,7 @@ else()
                  "behind `ptcube run` is left out")
   return()
 endif()
-target_include_directories(ptc_interpose PUBLIC ${binary_interface})
+target_include_directories(ptc_interpose PUBLIC ${binary_interface} abi/preload/include)
 set(other_interfaces abi/open_mpi abi/mpich abi/simgrid) # the last is for cmake/Simulation.cmake
 list(REMOVE_ITEM other_interfaces ${binary_interface})
 list(JOIN other_interfaces | other_interfaces)

@@ -5,6 +5,7 @@
 
 #include "calls.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
 /* Fills in ptc_pmpi, and ptc_profiler where there is one. */
@@ -26,10 +27,15 @@ _Noreturn void ptc_backend_refuse(void);
 /* Ends this rank alone, without the program's exit handlers. */
 _Noreturn void ptc_backend_exit(int exit_status);
 
-#ifdef PTC_SIMULATED
-/* The time of a program that is not being described. False in the program's other threads. */
-bool ptc_simulation_clock(int64_t *now_ns);
-bool ptc_simulation_sleep(int64_t duration_ns);
-#endif
+/* The time of a program that is not being described. False where that is the host's. */
+bool ptc_backend_clock(int64_t *now_ns);
+
+/* Does what a sleep needs beyond being described, given whether it is over in virtual time. False
+ * if the program has yet to sleep on the host. */
+bool ptc_backend_sleep(int64_t duration_ns, bool is_over);
+
+/* Makes an address in the program relative to its module, whose path it gives if that is known.
+ * False if the module is MPI's or this library. */
+bool ptc_backend_locate(uintptr_t *address, char module[PATH_MAX]);
 
 #endif

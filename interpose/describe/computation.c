@@ -4,9 +4,6 @@
  */
 enum { BARE_TURN_PS = 25000, LONG_TURN_PS = 2000000, TURNS_AVERAGED = 64 };
 
-#ifndef PTC_SIMULATED
-_Thread_local struct ptc_program_thread ptc_this_thread;
-#endif
 atomic_int ptc_other_threads;
 atomic_bool ptc_computation_counts;
 

@@ -4,6 +4,7 @@
 #ifndef PTC_COMPUTATION_H
 #define PTC_COMPUTATION_H
 
+#include "linkage.h"
 #include "stopwatch.h"
 
 #include <stdatomic.h>
@@ -25,6 +26,7 @@ typedef struct ptc_team_place {
     bool is_in_task;
 } ptc_team_place;
 
+/* Each thread has one, ptc_this_thread. */
 struct ptc_program_thread {
     bool calls_mpi, is_in_call;
     bool is_hidden; /* it is MPI's or this library's, or inside them, and so is not described */
@@ -38,14 +40,6 @@ struct ptc_program_thread {
     ptc_team_place place;
     const void *region_code;
 };
-
-#ifdef PTC_SIMULATED
-/* Thousands of copies of a program cannot each have thread-local storage. */
-struct ptc_program_thread *ptc_own_thread(void) __attribute__((const));
-#define ptc_this_thread (*ptc_own_thread())
-#else
-extern _Thread_local struct ptc_program_thread ptc_this_thread;
-#endif
 
 /* The program's threads that are alive, besides the first. */
 extern atomic_int ptc_other_threads;

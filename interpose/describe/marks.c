@@ -2,6 +2,7 @@
  * parameters vary, so calls.def cannot make it. */
 #include "describe.h"
 #include "layer.h"
+#include "platform_types.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -22,7 +23,9 @@ PTC_API int PMPI_Pcontrol(const int level, ...) {
  * some of them take. MPI's own function does nothing. */
 PTC_API __attribute__((weak)) int MPI_Pcontrol(const int level, ...) {
     mark(level);
-#ifndef PTC_SIMULATED
+    if (PTC_IS_SIMULATED) {
+        return MPI_SUCCESS;
+    }
     int (*next)(int, ...);
     void *address = dlsym(RTLD_NEXT, "MPI_Pcontrol");
     memcpy(&next, &address, sizeof address);
@@ -35,7 +38,4 @@ PTC_API __attribute__((weak)) int MPI_Pcontrol(const int level, ...) {
     const int code = next ? next(level, name) : MPI_SUCCESS;
     ptc_this_thread.is_hidden = was_hidden;
     return code;
-#else
-    return MPI_SUCCESS;
-#endif
 }

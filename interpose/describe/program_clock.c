@@ -2,6 +2,7 @@
 #include "layer.h"
 
 #include "abi/backend.h"
+#include "platform_types.h"
 
 enum { CLOCKS = CLOCK_TAI + 1 };
 
@@ -15,18 +16,9 @@ static struct {
     _Atomic ptc_ps waited_ps;
 } clocks;
 
-static bool read_simulation(int64_t *now_ns) {
-#ifdef PTC_SIMULATED
-    return ptc_simulation_clock(now_ns);
-#else
-    (void)now_ns;
-    return false;
-#endif
-}
-
 static int64_t host_ns(clockid_t clock) {
     int64_t now_ns;
-    if (read_simulation(&now_ns)) {
+    if (ptc_backend_clock(&now_ns)) {
         return now_ns;
     }
     struct timespec now = {0};
@@ -36,11 +28,7 @@ static int64_t host_ns(clockid_t clock) {
 
 /* Simulated ranks take turns, so even in a recording the host's time means nothing to them. */
 static bool keeps_time(void) {
-#ifdef PTC_SIMULATED
-    return true;
-#else
-    return ptc_sink_decides();
-#endif
+    return PTC_IS_SIMULATED || ptc_sink_decides();
 }
 
 static ptc_ps scaled_computation(void) {
@@ -113,7 +101,7 @@ bool ptc_program_clock_read(clockid_t clock, int64_t *now_ns) {
         return true;
     }
     if (!ptc_describe_now(&now_ps)) {
-        return read_simulation(now_ns);
+        return ptc_backend_clock(now_ns);
     }
     *now_ns = clocks.origins_ns[clock] + now_ps / 1000;
     return true;

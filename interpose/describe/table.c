@@ -2,6 +2,8 @@
 #include "members.h"
 #include "plan.h"
 
+#include "platform_types.h"
+
 #include <pthread.h>
 
 struct ptc_pmpi_table ptc_described;
@@ -48,9 +50,9 @@ void ptc_describe_start(const struct ptc_pmpi_table *underneath, ptc_op_sink sin
     ptc_this_thread.calls_mpi = true;
     ptc_members_start();
     ptc_program_clock_start();
-#ifndef PTC_SIMULATED
-    pthread_atfork(NULL, NULL, switch_off); /* a child is no rank */
-#endif
+    if (!PTC_IS_SIMULATED) {
+        pthread_atfork(NULL, NULL, switch_off); /* a child is no rank */
+    }
 #define INTERCEPTED(name, ...) ptc_described.name = described_##name;
 #define STARTING(name, ...)
 #define LOCAL_OPEN(name, ...)

@@ -12,9 +12,6 @@
 
 #define NS_A_SECOND INT64_C(1000000000)
 
-/* A sleep in virtual time lasts at most this long on the host, where a loop may await a file. */
-enum { LONGEST_REAL_SLEEP_NS = 1000000 };
-
 static int64_t to_ns(const struct timespec *time) {
     const int64_t most_s = INT64_MAX / 2 / NS_A_SECOND;
     return (time->tv_sec < most_s ? time->tv_sec : most_s) * NS_A_SECOND + time->tv_nsec;
@@ -39,7 +36,7 @@ HOOK(int, clock_gettime, (clockid_t clock, struct timespec *time)) {
     return NEXT(clock_gettime)(clock, time);
 }
 
-static int64_t read_ns(clockid_t clock) {
+int64_t ptc_hook_read_ns(clockid_t clock) {
     struct timespec now = {0};
     ptc_hook_clock_gettime(clock, &now);
     return to_ns(&now);
@@ -47,7 +44,7 @@ static int64_t read_ns(clockid_t clock) {
 
 HOOK(int, gettimeofday, (struct timeval * time, void *zone)) {
     const int failed = zone ? NEXT(gettimeofday)(time, zone) : 0;
-    const struct timespec now = from_ns(read_ns(CLOCK_REALTIME));
+    const struct timespec now = from_ns(ptc_hook_read_ns(CLOCK_REALTIME));
     if (time) {
         *time = (struct timeval){now.tv_sec, now.tv_nsec / 1000};
     }
@@ -67,7 +64,7 @@ HOOK(int, timespec_get, (struct timespec * time, int base)) {
     if (base != TIME_UTC) {
         return NEXT(timespec_get)(time, base);
     }
-    *time = from_ns(read_ns(CLOCK_REALTIME));
+    *time = from_ns(ptc_hook_read_ns(CLOCK_REALTIME));
     return base;
 }
 
@@ -127,21 +124,10 @@ static ptc_ps to_ps(int64_t duration_ns) {
 
 static bool sleep_virtually(int64_t duration_ns) {
     const bool is_over = duration_ns > 0 && ptc_describe_sleep(to_ps(duration_ns));
-#ifdef PTC_SIMULATED
-    const bool counts = ptc_hook_pause(); /* if it does, the other ranks only get a turn */
-    const bool slept = ptc_simulation_sleep(counts ? 0 : duration_ns);
+    const bool counts = ptc_hook_pause();
+    const bool slept = ptc_backend_sleep(duration_ns, is_over);
     ptc_hook_resume(counts, 0);
-    return is_over || slept;
-#else
-    if (is_over) {
-        const bool counts = ptc_hook_pause();
-        const struct timespec moment =
-            from_ns(duration_ns < LONGEST_REAL_SLEEP_NS ? duration_ns : LONGEST_REAL_SLEEP_NS);
-        NEXT(nanosleep)(&moment, NULL);
-        ptc_hook_resume(counts, 0);
-    }
-    return is_over;
-#endif
+    return slept;
 }
 
 ptc_deadline_on_host ptc_deadline_for_host(clockid_t clock, const struct timespec *deadline) {
@@ -164,23 +150,3 @@ void ptc_wait_timed_out(ptc_deadline_on_host deadline) {
         ptc_describe_sleep(to_ps(deadline.left_ns));
     }
 }
-
-#ifdef PTC_SIMULATED
-/* Shared libraries are linked already, so their clocks need hooks of their own. These are
- * std::chrono::steady_clock::now and system_clock::now in GNU's C++ library. */
-HOOK(int64_t, _ZNSt6chrono3_V212steady_clock3nowEv, (void)) {
-    return read_ns(CLOCK_MONOTONIC);
-}
-
-HOOK(int64_t, _ZNSt6chrono3_V212system_clock3nowEv, (void)) {
-    return read_ns(CLOCK_REALTIME);
-}
-
-HOOK(double, omp_get_wtime, (void)) {
-    return (double)read_ns(CLOCK_MONOTONIC) / NS_A_SECOND;
-}
-#else
-OWN_CALLS(int, clock_gettime, clockid_t, struct timespec *)
-OWN_CALLS(int, timespec_get, struct timespec *, int)
-OWN_CALLS(int, nanosleep, const struct timespec *, struct timespec *)
-#endif

@@ -5,41 +5,8 @@
 
 #include "describe/describe.h"
 
-/* The build reads the names from HOOK and from the macros whose names end in it, so each use starts
- * a line, with the name second. */
-#ifdef PTC_SIMULATED
-#define HOOK(type, name, parameters)                                                               \
-    type ptc_next_##name parameters __asm__("__real_" #name);                                      \
-    PTC_API type ptc_hook_##name parameters __asm__("__wrap_" #name);                              \
-    type ptc_hook_##name parameters
-#define NEXT(name) ptc_next_##name
-#define NEXT_FOR(name, caller) ((void)(caller), NEXT(name))
-#else
-#define HOOK(type, name, parameters)                                                               \
-    static ptc_hooked hooked_##name;                                                               \
-    PTC_API type ptc_hook_##name parameters __asm__(#name);                                        \
-    type ptc_hook_##name parameters
-#define NEXT(name) NEXT_FOR(name, NULL)
-/* For a function of a library that may have been loaded for the caller alone, as Python does. */
-#define NEXT_FOR(name, caller)                                                                     \
-    (__extension__(__typeof__(ptc_hook_##name) *)(                                                 \
-        hooked_##name.global ? hooked_##name.global                                                \
-                             : ptc_hooked_find(&hooked_##name, #name, caller)))
-
-/* The linker sends this library's own calls of the function past the hook. */
-#define OWN_CALLS(type, name, ...)                                                                 \
-    type ptc_own_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                     \
-    type ptc_own_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                             \
-        return NEXT(name)(PTC_ARGUMENTS(__VA_ARGS__));                                             \
-    }
-
-typedef struct ptc_hooked {
-    void *_Atomic global;
-    struct ptc_private_copy *_Atomic copies;
-} ptc_hooked;
-
-void *ptc_hooked_find(ptc_hooked *hooked, const char *name, const void *caller);
-#endif
+/* HOOK and NEXT are in linkage.h. The build reads the names from HOOK and from the macros whose
+ * names end in it, so each use starts a line, with the name second. */
 
 /* These go around a wait or a call of the OpenMP runtime, whose CPU time is not the program's. */
 static inline bool ptc_hook_pause(void) {
@@ -55,6 +22,11 @@ static inline void ptc_hook_resume(bool counts, ptc_ps earliest_ps) {
         ptc_computation_resume(earliest_ps);
     }
 }
+
+/* One of the program's clocks. */
+int64_t ptc_hook_read_ns(clockid_t clock);
+/* Ends a wait for a thread or another object, and returns `result`, which is 0 for success. */
+int ptc_hook_end_wait(uintptr_t object, int result);
 
 /* A deadline on one of the program's clocks, moved to the host's. */
 typedef struct ptc_deadline_on_host {

@@ -30,7 +30,7 @@ static int end_signal(bool counts, int result) {
 }
 
 /* The wait may have begun before MPI_Init. */
-static int end_wait(uintptr_t object, int result) {
+int ptc_hook_end_wait(uintptr_t object, int result) {
     ptc_hook_resume(ptc_thread_is_computing(), result == 0 ? *signalled_ps(object) : 0);
     return result;
 }
@@ -81,7 +81,7 @@ HOOK(int, pthread_create,
 
 HOOK(int, pthread_join, (pthread_t thread, void **result)) {
     ptc_hook_pause();
-    return end_wait((uintptr_t)thread, NEXT(pthread_join)(thread, result));
+    return ptc_hook_end_wait((uintptr_t)thread, NEXT(pthread_join)(thread, result));
 }
 
 #define SIGNAL_HOOK(type, name)                                                                    \
@@ -95,12 +95,12 @@ SIGNAL_HOOK(sem_t *, sem_post)
 
 HOOK(int, pthread_cond_wait, (pthread_cond_t * condition, pthread_mutex_t *mutex)) {
     ptc_hook_pause();
-    return end_wait((uintptr_t)condition, NEXT(pthread_cond_wait)(condition, mutex));
+    return ptc_hook_end_wait((uintptr_t)condition, NEXT(pthread_cond_wait)(condition, mutex));
 }
 
 HOOK(int, sem_wait, (sem_t * semaphore)) {
     ptc_hook_pause();
-    return end_wait((uintptr_t)semaphore, NEXT(sem_wait)(semaphore));
+    return ptc_hook_end_wait((uintptr_t)semaphore, NEXT(sem_wait)(semaphore));
 }
 
 /* A quick member may reach the next round before a slow one has read this one's time, so the rounds
@@ -113,13 +113,13 @@ HOOK(int, pthread_barrier_wait, (pthread_barrier_t * barrier)) {
     begin_signal(round);
     const int role = NEXT(pthread_barrier_wait)(barrier);
     atomic_compare_exchange_strong(passed, &earlier, earlier + 1);
-    end_wait(round, 0);
+    ptc_hook_end_wait(round, 0);
     return role;
 }
 
 static int end_timed_wait(void *object, ptc_deadline_on_host deadline, int result) {
     const int reason = errno;
-    end_wait((uintptr_t)object, result);
+    ptc_hook_end_wait((uintptr_t)object, result);
     if (result == ETIMEDOUT || (result < 0 && reason == ETIMEDOUT)) {
         ptc_wait_timed_out(deadline);
     }
@@ -152,52 +152,3 @@ HOOK(int, pthread_cond_clockwait,
 HOOK(int, sem_clockwait, (sem_t * semaphore, clockid_t clock, const struct timespec *deadline)) {
     TIMED_WAIT(sem_clockwait, semaphore, clock, semaphore, clock);
 }
-
-#ifdef PTC_SIMULATED
-/* GNU's C++ library is linked already, so std::thread and std::condition_variable need hooks of
- * their own. Each object begins with the POSIX one. */
-typedef struct thread_state {
-    const struct { void (*destroy)(void *), (*delete)(void *), (*run)(void *); } * methods;
-} thread_state;
-
-static void *run_state(void *given) {
-    thread_state *state = given;
-    state->methods->run(state);
-    state->methods->delete (state);
-    return NULL;
-}
-
-/* clang-format off */
-HOOK(void, _ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE,
-     (pthread_t *thread, thread_state **state, void (*unused)(void))) {
-    /* clang-format on */
-    if (ptc_hook_pthread_create(thread, NULL, run_state, *state) == 0) {
-        *state = NULL;
-    } else { /* so that it throws */
-        NEXT(_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE)
-        (thread, state, unused);
-    }
-}
-
-HOOK(void, _ZNSt6thread4joinEv, (pthread_t * thread)) {
-    const uintptr_t joined = (uintptr_t)*thread;
-    ptc_hook_pause();
-    NEXT(_ZNSt6thread4joinEv)(thread);
-    end_wait(joined, 0);
-}
-
-HOOK(void, _ZNSt18condition_variable10notify_oneEv, (pthread_cond_t * condition)) {
-    ptc_hook_pthread_cond_signal(condition);
-}
-
-HOOK(void, _ZNSt18condition_variable10notify_allEv, (pthread_cond_t * condition)) {
-    ptc_hook_pthread_cond_broadcast(condition);
-}
-
-HOOK(void, _ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE,
-     (pthread_cond_t * condition, pthread_mutex_t **lock)) {
-    ptc_hook_pthread_cond_wait(condition, *lock);
-}
-#else
-OWN_CALLS(int, sem_clockwait, sem_t *, clockid_t, const struct timespec *)
-#endif

@@ -17,17 +17,10 @@ static inline bool is_engaged(void) {
 #define NOTE_HANDLE(type, name) PTC_IF_COMM(type, handle = (name), (void)0)
 #define WITH_RECORD(type, name) PTC_IF_COMM(type, comm, PTC_EITHER_ARGUMENT(type, name))
 
-/* A simulated program may link a profiler statically, whose functions then replace these. */
-#ifdef PTC_SIMULATED
-#define REPLACEABLE __attribute__((weak))
-#else
-#define REPLACEABLE
-#endif
-
 /* The names are given to the linker alone, since MPI libraries differ over `const`. */
 #define ENTRY(name, ...)                                                                           \
     static int enter_##name(__VA_ARGS__);                                                          \
-    PTC_API REPLACEABLE int ptc_entry_##name(__VA_ARGS__) __asm__(#name);                          \
+    PTC_API PTC_REPLACEABLE int ptc_entry_##name(__VA_ARGS__) __asm__(#name);                      \
     int ptc_entry_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                            \
         return ptc_profiler.name ? ptc_profiler.name(PTC_ARGUMENTS(__VA_ARGS__))                   \
                                  : enter_##name(PTC_ARGUMENTS(__VA_ARGS__));                       \

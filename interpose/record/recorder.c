@@ -3,6 +3,7 @@
 #include "abi/backend.h"
 #include "describe/layer.h"
 #include "messages.h"
+#include "platform_types.h"
 #include "ptrec/codec.h"
 #include "settings/take.h"
 #include "sites.h"
@@ -88,7 +89,6 @@ static void omit(const char *sentence) {
 
 /* Each real rank has a file on its own host. They go to rank 0's in turn, and are left empty. */
 static void gather(void) {
-#ifndef PTC_SIMULATED
     enum { PIECE_BYTES = 1 << 20 };
     char *piece = ptc_describe_allocate(PIECE_BYTES, 1);
     MPI_Comm all;
@@ -114,7 +114,6 @@ static void gather(void) {
     }
     MPI_Comm_free(&all);
     free(piece);
-#endif
 }
 
 /* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, the oldest last. This is the oldest,
@@ -127,7 +126,9 @@ static int finish(MPI_Comm self, int key, void *value, void *state) {
     take.end.polls_compete = ptc_layer.polls_compete;
     append_frames(PTC_FRAME_END, &take.end, sizeof take.end);
     ptc_op_encoder_free(&take.encoder);
-    gather();
+    if (!PTC_IS_SIMULATED) {
+        gather();
+    }
     ptc_backend_finish(true);
     return MPI_SUCCESS;
 }

@@ -1,11 +1,11 @@
 #include "sites.h"
 
+#include "abi/backend.h"
 #include "describe/layer.h"
 #include "handle_map.h"
 
 #include <inttypes.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <unwind.h>
 
@@ -22,54 +22,6 @@ static uintptr_t key_of(ptc_call_number call, uintptr_t address) {
     return address * PTC_CALL_COUNT + call;
 }
 
-#ifdef PTC_SIMULATED
-/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name for where the module starts */
-extern const char __ehdr_start[];
-
-/* Each rank has a copy of the program, which the command knows by its original's path. */
-static bool locate(uintptr_t *address, char module[PATH_MAX]) {
-    *address -= (uintptr_t)__ehdr_start;
-    *module = '\0';
-    return true;
-}
-#else
-typedef struct owner {
-    uintptr_t address, base;
-    const char *name;
-} owner;
-
-static int find_owner(struct dl_phdr_info *module, size_t size, void *context) {
-    (void)size;
-    owner *wanted = context;
-    for (int i = 0; i < module->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            wanted->address - module->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
-            wanted->base = module->dlpi_addr;
-            wanted->name = module->dlpi_name;
-            return 1;
-        }
-    }
-    return 0;
-}
-
-/* Makes the address relative to its module. False if that is MPI's or this library. dladdr would
- * also search the module's symbols, which takes a large one a fraction of a millisecond. */
-static bool locate(uintptr_t *address, char module[PATH_MAX]) {
-    owner found = {.address = *address}, own = {.address = (uintptr_t)&places};
-    *module = '\0';
-    if (!dl_iterate_phdr(find_owner, &found)) {
-        return true;
-    }
-    *address -= found.base;
-    if (!realpath(*found.name ? found.name : "/proc/self/exe", module)) {
-        *module = '\0';
-    }
-    return strncmp(basename(found.name), "libmpi", strlen("libmpi")) != 0 &&
-           !(dl_iterate_phdr(find_owner, &own) && own.base == found.base);
-}
-#endif
-
 static place *find_place(ptc_call_number call, uintptr_t address, void (*announce)(const char *)) {
     place *found = ptc_handle_map_find(&places, key_of(call, address));
     if (found) {
@@ -78,7 +30,7 @@ static place *find_place(ptc_call_number call, uintptr_t address, void (*announc
     found = ptc_describe_allocate(1, sizeof *found);
     ptc_require_memory(ptc_handle_map_add(&places, key_of(call, address), found));
     char module[PATH_MAX], text[PATH_MAX + 100];
-    if (locate(&address, module)) {
+    if (ptc_backend_locate(&address, module)) {
         snprintf(text, sizeof text, "%s %" PRIxPTR " %s", ptc_call_name(call), address, module);
         announce(text);
         found->number = ++site_count;

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "platform_types.h"
+
 #include <hwloc.h>
 
 enum { MAX_CORES = 8192, WORD_BITS = 8 * sizeof(unsigned long), WORDS = MAX_CORES / WORD_BITS };
@@ -54,10 +56,9 @@ int ptc_host_allowed_cores(void) {
 }
 
 bool ptc_host_oversubscribed(MPI_Comm comm) {
-#ifdef PTC_SIMULATED
-    (void)comm;
-    return false;
-#else
+    if (PTC_IS_SIMULATED) {
+        return false;
+    }
     MPI_Comm host;
     int ranks;
     unsigned long cores[WORDS] = {0};
@@ -69,5 +70,4 @@ bool ptc_host_oversubscribed(MPI_Comm comm) {
     int crowded = ranks > count_cores(cores);
     MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, comm);
     return crowded;
-#endif
 }

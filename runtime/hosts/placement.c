@@ -4,6 +4,7 @@
 #include "emulator.h"
 #include "failure.h"
 #include "locality.h"
+#include "platform_types.h"
 #include "random.h"
 #include "spelling.h"
 
@@ -61,23 +62,6 @@ ptc_status ptc_placement_choose(ptc_placement *placement, const ptc_embedding *e
     return PTC_OK;
 }
 
-#ifdef PTC_SIMULATED
-
-static ptc_status place(MPI_Comm comm, const ptc_embedding *embedding, ptc_placement *placement,
-                        ptc_error *error) {
-    (void)comm;
-    (void)embedding;
-    if (placement->policy != PTC_PLACEMENT_RANK) {
-        return PTC_FAIL(error, PTC_ERR_INPUT,
-                        "the placement %s needs real hosts: in simulation each node is a host of "
-                        "its own, so leave out --placement",
-                        ptc_placement_names[placement->policy]);
-    }
-    return PTC_OK;
-}
-
-#else
-
 /* A host is what MPI lets share memory. Names would not do: containers may all have the same. */
 static void locate_self(MPI_Comm comm, int rank, ptc_location *location) {
     MPI_Comm host;
@@ -112,8 +96,6 @@ static ptc_status place(MPI_Comm comm, const ptc_embedding *embedding, ptc_place
     return PTC_OK;
 }
 
-#endif
-
 ptc_status ptc_placement_create(MPI_Comm comm, const ptc_embedding *embedding,
                                 ptc_placement_policy policy, uint64_t seed,
                                 ptc_placement *placement, ptc_error *error) {
@@ -122,7 +104,13 @@ ptc_status ptc_placement_create(MPI_Comm comm, const ptc_embedding *embedding,
     *placement = (ptc_placement){.policy = (ptc_placement_policy)choice[0], .seed = choice[1]};
     MPI_Comm_size(comm, &placement->rank_count);
     PTC_TRY(ptc_check_rank_count(comm, embedding->machine, 0, error));
-    return place(comm, embedding, placement, error);
+    if (PTC_IS_SIMULATED && placement->policy != PTC_PLACEMENT_RANK) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "the placement %s needs real hosts: in simulation each node is a host of "
+                        "its own, so leave out --placement",
+                        ptc_placement_names[placement->policy]);
+    }
+    return PTC_IS_SIMULATED ? PTC_OK : place(comm, embedding, placement, error);
 }
 
 void ptc_placement_release(ptc_placement *placement) {

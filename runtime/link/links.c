@@ -93,20 +93,6 @@ void ptc_links_close(ptc_runtime *runtime) {
     }
 }
 
-/* A short packet has nearly always left when MPI_Isend returns, and asking is quicker than a turn
- * of the event loop. */
-static bool has_left(ptc_runtime *runtime, int64_t bytes, ptc_transfer *started) {
-    int done = *started == PTC_NO_TRANSFER;
-#ifdef PTC_SIMULATED
-    (void)runtime, (void)bytes;
-#else
-    if (bytes <= PTC_SHORT_PACKET_BYTES && !runtime->trace) {
-        ptc_check_mpi(runtime, MPI_Test(started, &done, MPI_STATUS_IGNORE));
-    }
-#endif
-    return done;
-}
-
 static bool can_go_bare(const ptc_runtime *runtime, const ptc_port *out, const ptc_header *packet) {
     const ptc_header *last = &out->last_sent;
     return ptc_prefers_bare(runtime) && packet->kind == PTC_PACKET_EAGER &&
@@ -155,7 +141,7 @@ void ptc_links_send_packet(ptc_runtime *runtime, int32_t port, ptc_header *packe
         ptc_request_finish_part(runtime, request);
         request = NULL;
     }
-    if (has_left(runtime, packet->body_bytes, &started)) {
+    if (ptc_transport_has_left(runtime, packet->body_bytes, &started)) {
         ptc_pool_give(&runtime->buffers, packet);
     } else {
         await_departure(runtime, (ptc_activity){.port = port, .object = packet, .request = request},
@@ -217,13 +203,10 @@ void ptc_links_watch(ptc_runtime *runtime, MPI_Request *request) {
         ptc_transport_watch(request));
 }
 
-#ifdef PTC_SIMULATED
-void ptc_links_await_signal(ptc_runtime *runtime, bool *awaited) {
+void ptc_links_await_signal(ptc_runtime *runtime, bool *awaited, ptc_transfer signal) {
     *awaited = true;
-    add(runtime, (ptc_activity){.kind = PTC_SIGNAL, .object = awaited},
-        ptc_transport_await_signal(awaited));
+    add(runtime, (ptc_activity){.kind = PTC_SIGNAL, .object = awaited}, signal);
 }
-#endif
 
 bool ptc_links_next(ptc_runtime *runtime, int polls, ptc_activity *done) {
     if (runtime->idle_port != PTC_NONE) {

@@ -1,21 +1,9 @@
 /* What moves bytes between neighbouring ranks, for links.c. Real ranks use MPI, inline because a
- * short hop is timed in nanoseconds. Simulated ranks use simgrid_transport.c. */
+ * short hop is timed in nanoseconds. Simulated ranks use simgrid/transport.c. */
 #ifndef PTC_TRANSPORT_H
 #define PTC_TRANSPORT_H
 
 #include "state/runtime_state.h"
-
-#ifdef PTC_SIMULATED
-
-#define PTC_NO_TRANSFER NULL
-#define PTC_TRANSPORT
-
-#else
-
-#define PTC_NO_TRANSFER MPI_REQUEST_NULL
-#define PTC_TRANSPORT static inline
-
-#endif
 
 /* Collective, and before the rest. */
 PTC_TRANSPORT void ptc_transport_open(ptc_runtime *runtime);
@@ -41,91 +29,13 @@ PTC_TRANSPORT ptc_transfer ptc_transport_watch(MPI_Request *request);
  * MPI_UNDEFINED. The status has a packet's tag. */
 PTC_TRANSPORT int ptc_transport_next(ptc_runtime *runtime, bool block, MPI_Status *status);
 
+/* Whether a packet that has just been started has left already. */
+PTC_TRANSPORT bool ptc_transport_has_left(ptc_runtime *runtime, int64_t bytes,
+                                          ptc_transfer *started);
+
 /* Gives up the transfers under way. */
 PTC_TRANSPORT void ptc_transport_close(ptc_runtime *runtime);
 
-#ifdef PTC_SIMULATED
-
-/* A transfer that completes when another actor calls ptc_transport_signal with the same address.
- * The signal takes no time. */
-ptc_transfer ptc_transport_await_signal(void *address);
-void ptc_transport_signal(void *address);
-
-#else
-
-static inline void ptc_transport_open(ptc_runtime *runtime) {
-    ptc_check_mpi(runtime, MPI_Comm_dup(runtime->comm, &runtime->packet_comm));
-}
-
-/* The receives are persistent, so no request is freed between a packet's arrival and its use. */
-static inline void ptc_transport_listen(ptc_runtime *runtime, int32_t port, void *inbox, int bytes,
-                                        ptc_transfer *standing) {
-    if (*standing == MPI_REQUEST_NULL) {
-        ptc_check_mpi(runtime, MPI_Recv_init(inbox, bytes, MPI_BYTE, runtime->ports[port].rank,
-                                             MPI_ANY_TAG, runtime->packet_comm, standing));
-    }
-    ptc_check_mpi(runtime, MPI_Start(standing));
-}
-
-static inline ptc_transfer ptc_transport_send_packet(ptc_runtime *runtime, int32_t port, int tag,
-                                                     const void *data, int bytes) {
-    MPI_Request started = MPI_REQUEST_NULL;
-    ptc_check_mpi(runtime, MPI_Isend(data, bytes, MPI_BYTE, runtime->ports[port].rank, tag,
-                                     runtime->packet_comm, &started));
-    return started;
-}
-
-static inline ptc_transfer ptc_transport_send_chunk(ptc_runtime *runtime, int32_t port, int tag,
-                                                    const void *data, int bytes) {
-    MPI_Request started = MPI_REQUEST_NULL;
-    ptc_check_mpi(runtime, MPI_Issend(data, bytes, MPI_BYTE, runtime->ports[port].rank, tag,
-                                      runtime->comm, &started));
-    return started;
-}
-
-static inline ptc_transfer ptc_transport_receive(ptc_runtime *runtime, int32_t port, int tag,
-                                                 void *data, int bytes) {
-    MPI_Request started = MPI_REQUEST_NULL;
-    ptc_check_mpi(runtime, MPI_Irecv(data, bytes, MPI_BYTE, runtime->ports[port].rank, tag,
-                                     runtime->comm, &started));
-    return started;
-}
-
-static inline ptc_transfer ptc_transport_watch(MPI_Request *request) {
-    return *request;
-}
-
-static inline int ptc_transport_next(ptc_runtime *runtime, bool block, MPI_Status *status) {
-    MPI_Request *requests = runtime->transfers + runtime->first_activity;
-    int count = runtime->activity_capacity - runtime->first_activity, index = MPI_UNDEFINED, found;
-    ptc_check_mpi(runtime, block ? MPI_Waitany(count, requests, &index, status)
-                                 : MPI_Testany(count, requests, &index, &found, status));
-    return index;
-}
-
-static inline void ptc_transport_close(ptc_runtime *runtime) {
-    for (int i = runtime->first_activity; i < runtime->activity_capacity; i++) {
-        MPI_Request *request = &runtime->transfers[i];
-        ptc_activity_kind kind = runtime->activities[i].kind;
-        if (*request == MPI_REQUEST_NULL || kind == PTC_FOREIGN_REQUEST) {
-            continue;
-        }
-        bool listening = kind == PTC_PACKET_IN && runtime->activities[i].port != runtime->idle_port;
-        if (listening || kind == PTC_CHUNK_IN) {
-            MPI_Cancel(request);
-        }
-        if (runtime->fault == PTC_OK && kind != PTC_CHUNK_OUT) {
-            MPI_Wait(request, MPI_STATUS_IGNORE);
-        }
-        if (*request != MPI_REQUEST_NULL) {
-            MPI_Request_free(request);
-        }
-    }
-    if (runtime->fault == PTC_OK && runtime->packet_comm != MPI_COMM_NULL) {
-        MPI_Comm_free(&runtime->packet_comm);
-    }
-}
-
-#endif
+#include "platform_transport.h"
 
 #endif

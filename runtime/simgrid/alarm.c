@@ -61,7 +61,8 @@ static void wait_until(ptc_runtime *runtime, double until_s) {
     }
     ptc_alarm *alarm = runtime->alarm;
     if (!alarm->ring_awaited) {
-        ptc_links_await_signal(runtime, &alarm->ring_awaited);
+        ptc_links_await_signal(runtime, &alarm->ring_awaited,
+                               ptc_transport_await_signal(&alarm->ring_awaited));
     }
     alarm->due_s = until_s;
     if (until_s < alarm->wakes_s) {

@@ -7,16 +7,10 @@
 #include "failure.h"
 #include "live_calls.h"
 #include "packet.h"
+#include "platform_types.h"
 #include "pool.h"
 #include "system/doorbell.h"
 #include "transfer.h"
-
-#ifdef PTC_SIMULATED
-#include <simgrid/forward.h>
-typedef sg_comm_t ptc_transfer;
-#else
-typedef MPI_Request ptc_transfer;
-#endif
 
 /* This node's end of a link. */
 typedef struct ptc_port {
@@ -34,9 +28,7 @@ typedef struct ptc_port {
         MPI_Message message;
         MPI_Status status;
     } probing;
-#ifdef PTC_SIMULATED
-    struct ptc_channel *in, *out;
-#endif
+    struct ptc_channel *in, *out; /* under SimGrid */
 } ptc_port;
 
 /* Everything between this vertex and one peer. */
@@ -266,8 +258,8 @@ void ptc_links_send_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chun
 void ptc_links_receive_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chunk, char *data,
                              int bytes);
 void ptc_links_watch(ptc_runtime *runtime, MPI_Request *request);
-/* Under SimGrid: sets the flag until ptc_transport_signal with its address has been noticed. */
-void ptc_links_await_signal(ptc_runtime *runtime, bool *awaited);
+/* Under SimGrid: sets the flag until the end of `signal` has been noticed. */
+void ptc_links_await_signal(ptc_runtime *runtime, bool *awaited, ptc_transfer signal);
 /* Says whether an activity has completed. A packet that came in lasts until the next call. */
 bool ptc_links_next(ptc_runtime *runtime, int polls, ptc_activity *done);
 enum { PTC_BLOCK = 0 }; /* in place of the most polls to make */

@@ -2,14 +2,10 @@
 #ifndef PTC_LINK_CLOCK_H
 #define PTC_LINK_CLOCK_H
 
+#include "platform_types.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-
-#ifdef PTC_SIMULATED
-#define PTC_IS_SIMULATED true
-#else
-#define PTC_IS_SIMULATED false
-#endif
 
 /* MPI's time, or under SimGrid the simulated time, which costs nothing to read. Only differences on
  * one rank mean anything. */

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# No two source folders include each other, even by way of a third.
+# No two source folders include each other, even by way of a third, and SimGrid stays in its own.
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
 
@@ -56,3 +56,8 @@ includes "$source_root" "${layers[@]}" |
 (cd "$source_root" && grep -rhoE --include '*.h' '^(typedef )?(struct|enum) ptc_[a-z_]+ \{' "${layers[@]}") |
     grep -oE 'ptc_[a-z_]+' | sort | uniq -d >namesakes.txt
 [ ! -s namesakes.txt ] || fail "two types have each of these names: $(xargs <namesakes.txt)"
+
+# What differs under SimGrid is in folders named simgrid, which the build takes in place of others.
+if (cd "$source_root" && grep -rnE --exclude-dir simgrid '^ *# *(include <(simgrid|xbt|smpi)/|(el)?if.*(_SIMULATED|SIMGRID|SMPI)\b)' "${layers[@]}"); then
+    fail "these lines belong in a simgrid folder"
+fi

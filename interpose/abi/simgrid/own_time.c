@@ -45,7 +45,7 @@ static ptc_runtime *runtime_of_api(void) {
 }
 
 /* For calls that are not described. Unlike ptc_time, it does not start at 0 with the runtime. */
-bool ptc_simulation_clock(int64_t *now_ns) {
+bool ptc_backend_clock(int64_t *now_ns) {
     static double outside_s, inside_s;
     if (!is_ranks_thread()) {
         return false;
@@ -59,12 +59,12 @@ bool ptc_simulation_clock(int64_t *now_ns) {
     return true;
 }
 
-bool ptc_simulation_sleep(int64_t duration_ns) {
+bool ptc_backend_sleep(int64_t duration_ns, bool is_over) {
     if (!is_ranks_thread()) {
-        return false;
+        return is_over;
     }
-    if (duration_ns == 0) {
-        sg_actor_yield();
+    if (duration_ns == 0 || ptc_thread_is_computing()) {
+        sg_actor_yield(); /* the sleep is described, so the other ranks only get a turn */
     } else if (!runtime_of_api()) {
         sg_actor_sleep_for((double)duration_ns / 1e9);
     } else {

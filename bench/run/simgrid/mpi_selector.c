@@ -1,9 +1,7 @@
-#include "mpi_selector.h"
-
-#ifdef PTC_SIMULATED
+#include "run/mpi_selector.h"
 
 #include "failure.h"
-#include "simulated_collectives.h"
+#include "run/simulated_collectives.h"
 
 #include <simgrid/link.h>
 #include <stdlib.h>
@@ -64,15 +62,3 @@ void ptc_mpi_selector_switch(bool on) {
     }
     smpi_reread_collectives();
 }
-
-#else
-
-void ptc_mpi_selector_prepare(MPI_Comm comm) {
-    (void)comm;
-}
-
-void ptc_mpi_selector_switch(bool on) {
-    (void)on;
-}
-
-#endif

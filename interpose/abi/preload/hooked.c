@@ -1,8 +1,8 @@
-#include "hook.h"
-
-#ifndef PTC_SIMULATED
+/* Finds the function that a hook stands in for. */
+#include "hooks/hook.h"
 
 #include <dlfcn.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -43,4 +43,14 @@ void *ptc_hooked_find(ptc_hooked *hooked, const char *name, const void *caller) 
     return function;
 }
 
-#endif
+/* The linker sends this library's own calls of these past their hooks. */
+#define OWN_CALLS(name, ...)                                                                       \
+    int ptc_own_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                      \
+    int ptc_own_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                              \
+        static ptc_hooked hooked;                                                                  \
+        return PTC_HOOKED(ptc_own_##name, hooked, #name, NULL)(PTC_ARGUMENTS(__VA_ARGS__));        \
+    }
+OWN_CALLS(clock_gettime, clockid_t, struct timespec *)
+OWN_CALLS(timespec_get, struct timespec *, int)
+OWN_CALLS(nanosleep, const struct timespec *, struct timespec *)
+OWN_CALLS(sem_clockwait, sem_t *, clockid_t, const struct timespec *)

@@ -1,9 +1,7 @@
 /* The links' traffic as SimGrid's own communications. Through SimGrid's MPI a hop takes the same
  * simulated time, but about twice the host's. SimGrid only times the bytes here: the ranks share
  * an address space, so they hand the data over themselves. */
-#include "transport.h"
-
-#ifdef PTC_SIMULATED
+#include "link/transport.h"
 
 #include <simgrid/actor.h>
 #include <simgrid/comm.h>
@@ -133,6 +131,11 @@ ptc_transfer ptc_transport_send_packet(ptc_runtime *runtime, int32_t port, int t
     return PTC_NO_TRANSFER;
 }
 
+bool ptc_transport_has_left(ptc_runtime *runtime, int64_t bytes, ptc_transfer *started) {
+    (void)runtime, (void)bytes;
+    return *started == PTC_NO_TRANSFER;
+}
+
 static void deliver_packet(channel *in) {
     parcel *packet = in->first;
     in->first = packet->next;
@@ -256,5 +259,3 @@ int ptc_transport_next(ptc_runtime *runtime, bool block, MPI_Status *status) {
     }
     return index;
 }
-
-#endif
