@@ -29,24 +29,35 @@ static bool share_a_library(void *one, void *other) {
            first.dli_fbase == second.dli_fbase;
 }
 
+static void replace(ptc_handle_map *replacements, void *function, void (*ours)(void)) {
+    if (function && !ptc_handle_map_find(replacements, function)) {
+        catches_handles &= ptc_handle_map_add(replacements, function, __extension__(void *) ours);
+    }
+}
+
 /* A profiler that the program is linked with comes between this library and MPI. */
-static void take_over(void *own, void *profiler, const char *pmpi_name, void (*ours)(void)) {
+static void take_over(ptc_handle_map *replacements, void *own, void *profiler,
+                      const char *pmpi_name, void (*ours)(void)) {
     void *address = dlsym(RTLD_NEXT, pmpi_name);
     void *wrapper = dlsym(RTLD_NEXT, pmpi_name + 1);
     memcpy(own, &address, sizeof address);
-    if (!share_a_library(address, wrapper)) {
+    replace(replacements, address, ours);
+    if (share_a_library(address, wrapper)) {
+        replace(replacements, wrapper, ours);
+    } else {
         memcpy(profiler, &wrapper, sizeof wrapper);
-    } else if (wrapper != address) {
-        catches_handles &= ptc_symbols_redirect(wrapper, ours);
     }
-    catches_handles &= ptc_symbols_redirect(address, ours);
 }
 
 void ptc_backend_resolve(void) {
+    ptc_handle_map replacements = {0};
 #define INTERCEPTED(name, ...)                                                                     \
-    take_over(&ptc_pmpi.name, &ptc_profiler.name, "P" #name, ptc_ours_##name);
+    take_over(&replacements, &ptc_pmpi.name, &ptc_profiler.name, "P" #name, ptc_ours_##name);
 #include "abi/calls.def"
-    take_over(&ptc_pmpi_wtime, &(void *){NULL}, "PMPI_Wtime", (void (*)(void))PMPI_Wtime);
+    take_over(&replacements, &ptc_pmpi_wtime, &(void *){NULL}, "PMPI_Wtime",
+              (void (*)(void))PMPI_Wtime);
+    catches_handles &= ptc_symbols_redirect(&replacements);
+    ptc_handle_map_release(&replacements);
     dlerror(); /* leaves no failed search for the program to find */
 }
 

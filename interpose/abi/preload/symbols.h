@@ -2,10 +2,10 @@
 #ifndef PTC_SYMBOLS_H
 #define PTC_SYMBOLS_H
 
-#include <stdbool.h>
+#include "handle_map.h"
 
-/* Makes every exported name of `function` stand for `replacement`. False if the system forbids it.
- */
-bool ptc_symbols_redirect(const void *function, void (*replacement)(void));
+/* The map leads from the addresses of functions to their replacements. Afterwards every exported
+ * name of such a function stands for its replacement. False if the system forbids it. */
+bool ptc_symbols_redirect(const ptc_handle_map *replacements);
 
 #endif
