@@ -38,7 +38,8 @@ static ptc_status check_input(bench *run, MPI_Comm comm, ptc_error *error) {
     ptc_plan plan;
     ptc_status status = ptc_plan_create(options, guest, run->keys.count, &plan, error);
     if (status == PTC_OK) {
-        status = ptc_check_rank_count(comm, machine, 0, error);
+        status = ptc_check_rank_count(
+            comm, machine, ptc_bench_needs_relays(options) ? 0 : guest->node_count, error);
     }
     if (status == PTC_OK) {
         status = ptc_plan_list_tasks(&plan, options, guest, &run->tasks, error);

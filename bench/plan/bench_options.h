@@ -68,6 +68,11 @@ ptc_status ptc_bench_options_end(ptc_bench_options *options, const ptc_operands 
 ptc_status ptc_bench_options_describe(const ptc_bench_options *options, json_t *document,
                                       ptc_error *error);
 
+/* Whether nodes that hold no vertex need a process. */
+static inline bool ptc_bench_needs_relays(const ptc_bench_options *options) {
+    return options->settings.clock != PTC_CLOCK_VIRTUAL || options->fit == true;
+}
+
 static inline bool ptc_bench_is_on_wall_clock(const ptc_bench_options *options) {
     return options->settings.clock == PTC_CLOCK_WALL;
 }

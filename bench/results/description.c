@@ -44,7 +44,9 @@ static json_t *date(void) {
 
 static ptc_status describe_environment(json_t *document, const ptc_session *session,
                                        ptc_error *error) {
-    json_t *placement = ptc_placement_record(&session->placement, session->embedding->machine);
+    json_t *placement = ptc_session_has_relays(session)
+                            ? ptc_placement_record(&session->placement, session->embedding->machine)
+                            : json_object();
     json_array_extend(json_object_get(document, "notes"), json_object_get(placement, "notes"));
     json_object_del(placement, "notes");
     PTC_TRY(ptc_document_add(document, error, "{s:{s:s, s:s, s:s, s:o, s:o}}", "environment",

@@ -115,6 +115,9 @@ static void write_hops(tracer *work, const ptc_case *subject, const ptc_hop_reco
     const ptc_session *session = work->session;
     for (ptc_node node = 0; node < session->embedding->machine->node_count; node++) {
         const int rank = ptc_placement_rank(&session->placement, node);
+        if (rank == PTC_NONE) {
+            continue;
+        }
         const ptc_hop_record *hops = own;
         int count = own_count;
         double offset_s = 0;

@@ -49,18 +49,34 @@ static int64_t choose_round_trips(const ptc_session *session, int64_t bytes) {
     return enough < most ? enough : most;
 }
 
+/* Its links carry nothing else, so its time on the virtual clock is the sum of theirs. */
+static double time_on_idle_links_s(const ptc_trial *trial, ptc_route path) {
+    const ptc_network *machine = trial->session->embedding->machine;
+    const ptc_link_figures *figures = &trial->session->options->settings.figures;
+    double sum_us = 0;
+    for (int32_t hop = 0; hop < path.hops; hop++) {
+        const ptc_arc arc = ptc_network_arc(machine, path.nodes[hop], path.nodes[hop + 1]);
+        sum_us +=
+            figures->latency_us + (double)trial->subject->bytes /
+                                      ptc_link_bytes_us(figures, machine, machine->arc_link[arc]);
+    }
+    return sum_us / 1e6;
+}
+
 static ptc_status find_way(const ptc_trial *trial, ptc_vertex from, ptc_vertex to, ptc_way *way,
                            ptc_error *error) {
     const ptc_session *session = trial->session;
-    *way = (ptc_way){MPI_PROC_NULL, MPI_PROC_NULL};
+    *way = (ptc_way){
+        .previous = trial->self == to ? ptc_session_rank_of(session, from) : MPI_PROC_NULL,
+        .next = trial->self == from ? ptc_session_rank_of(session, to) : MPI_PROC_NULL};
     if (trial->variant == PTC_VARIANT_MPI) {
-        way->previous = trial->self == to ? ptc_session_rank_of(session, from) : MPI_PROC_NULL;
-        way->next = trial->self == from ? ptc_session_rank_of(session, to) : MPI_PROC_NULL;
         return PTC_OK;
     }
     ptc_route path;
     PTC_TRY(ptc_embedding_route_between(session->embedding, from, to, &path, error));
-    for (int32_t hop = 0; hop < path.hops; hop++) {
+    const bool is_virtual = session->options->settings.clock == PTC_CLOCK_VIRTUAL;
+    way->virtual_s = is_virtual ? time_on_idle_links_s(trial, path) : 0;
+    for (int32_t hop = 0; hop < path.hops && !is_virtual; hop++) {
         if (path.nodes[hop] == session->node) {
             way->next = ptc_placement_rank(&session->placement, path.nodes[hop + 1]);
         }
@@ -167,28 +183,19 @@ ptc_status ptc_pingpong_run(ptc_trial *trial) {
     return PTC_OK;
 }
 
-/* Its links carry nothing else, so on the virtual clock the time of arrival goes ahead of it. */
 static void pass_on(ptc_trial *trial, ptc_way way) {
-    const ptc_settings *settings = &trial->session->options->settings;
-    const int times = settings->clock == PTC_CLOCK_VIRTUAL, bytes = (int)trial->count;
+    const int bytes = (int)trial->count;
     const char *message = trial->buffers->input;
     MPI_Comm comm = trial->session->comm;
     if (way.previous != MPI_PROC_NULL) {
-        if (times) {
-            MPI_Recv(&trial->bare_s, 1, MPI_DOUBLE, way.previous, TAG, comm, MPI_STATUS_IGNORE);
-        }
         MPI_Recv(trial->buffers->output, bytes, MPI_BYTE, way.previous, TAG, comm,
                  MPI_STATUS_IGNORE);
         message = trial->buffers->output;
     }
     if (way.next != MPI_PROC_NULL) {
-        if (times) {
-            const double hop_us =
-                settings->figures.latency_us + bytes / settings->figures.bandwidth_bytes_us;
-            MPI_Send(&(double){trial->bare_s + hop_us / 1e6}, 1, MPI_DOUBLE, way.next, TAG, comm);
-        }
         MPI_Send(message, bytes, MPI_BYTE, way.next, TAG, comm);
     }
+    trial->bare_s += way.virtual_s;
 }
 
 void ptc_pingpong_run_bare(ptc_trial *trial) {

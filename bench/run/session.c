@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "allocate.h"
 #include "failure.h"
 #include "hosts/host.h"
 #include "mpi_selector.h"
@@ -20,6 +21,17 @@ static void make_mpi_yield(void) {
     if (set_yield) {
         set_yield(true);
     }
+}
+
+/* Rank r holds vertex r. */
+static ptc_status place_vertices_alone(ptc_session *session, ptc_error *error) {
+    const ptc_embedding *embedding = session->embedding;
+    int *node_ranks = ptc_allocate(embedding->machine->node_count, sizeof *node_ranks);
+    for (ptc_node node = 0; node_ranks && node < embedding->machine->node_count; node++) {
+        node_ranks[node] = embedding->occupant[node];
+    }
+    session->placement.node_ranks = node_ranks;
+    return node_ranks ? PTC_OK : PTC_FAIL_MEMORY(error);
 }
 
 static void find_own_place(ptc_session *session) {
@@ -68,9 +80,11 @@ ptc_status ptc_session_embed(ptc_session *session, const struct ptc_task_list *t
     request.tuning = &tuning;
     tuning.tasks = tasks;
     ptc_progress_bar_follow_tuning(&session->progress, &tuning);
-    PTC_TRY(ptc_embedding_share(comm, &request, 0, &session->embedding, error));
-    PTC_TRY(ptc_placement_create(comm, session->embedding, options->placement, tuning.seed,
-                                 &session->placement, error));
+    PTC_TRY(ptc_embedding_share(comm, &request, PTC_ALL_VERTICES, &session->embedding, error));
+    PTC_TRY(ptc_session_has_relays(session)
+                ? ptc_placement_create(comm, session->embedding, options->placement, tuning.seed,
+                                       &session->placement, error)
+                : ptc_session_agree(session, place_vertices_alone(session, error), error));
     find_own_place(session);
     session->progress = ptc_progress_bar_start("timing");
     return ptc_session_agree(session, start_watchdog(session, error), error);

@@ -38,7 +38,12 @@ typedef struct ptc_session {
     size_t cases_done, case_count;
 } ptc_session;
 
-/* Every function here is collective, and all ranks get the same status. */
+/* Whether every node has a rank. The virtual clock needs only those that hold vertices. */
+static inline bool ptc_session_has_relays(const ptc_session *session) {
+    return session->ranks >= session->embedding->machine->node_count;
+}
+
+/* Every other function here is collective, and all ranks get the same status. */
 void ptc_session_open(ptc_session *session, const ptc_bench_options *options, MPI_Comm comm);
 /* Builds the embedding and gives each rank its node. */
 ptc_status ptc_session_embed(ptc_session *session, const struct ptc_task_list *tasks,

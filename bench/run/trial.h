@@ -16,6 +16,7 @@ typedef struct ptc_buffers {
 /* The ranks before and after this one on a message's way; MPI_PROC_NULL where there is none. */
 typedef struct ptc_way {
     int previous, next;
+    double virtual_s; /* that the whole way takes */
 } ptc_way;
 
 typedef struct ptc_trial {

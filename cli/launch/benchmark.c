@@ -21,6 +21,7 @@ typedef struct request {
     ptc_launcher launcher;
     const char *selector;
     bool preview;               /* see ptc_bench_preview */
+    bool hides_crowd;           /* the nodes outnumber the cores, and fewer ranks will start */
     ptc_command_line arguments; /* for ptcube-bench */
 } request;
 
@@ -77,14 +78,19 @@ static ptc_status check_input(const request *asked, const ptc_network *guest, pt
     return ptc_plan_check_memory(plan, guest, is_local(asked) ? 1 : 0, error);
 }
 
-static ptc_status check_start(const request *asked, const ptc_network *machine, ptc_error *error) {
+static int count_ranks(const request *asked, const ptc_network *machine, const ptc_network *guest) {
+    return (ptc_bench_needs_relays(&asked->options) ? machine : guest)->node_count;
+}
+
+static ptc_status check_start(const request *asked, const ptc_network *machine,
+                              const ptc_network *guest, ptc_error *error) {
     if (asked->options.simulate) {
         return ptc_simulation_check(machine, &asked->launcher, asked->options.placement, error);
     }
     if (asked->selector) {
         return PTC_FAIL(error, PTC_ERR_INPUT, "--mpi-selector is for SimGrid; add --simulate");
     }
-    return ptc_launcher_check(&asked->launcher, machine->node_count, error);
+    return ptc_launcher_check(&asked->launcher, count_ranks(asked, machine, guest), error);
 }
 
 static ptc_status simulate(const request *asked, const ptc_network *machine,
@@ -107,6 +113,10 @@ static ptc_status launch(const request *asked, int ranks, ptc_error *error) {
     PTC_TRY(ptc_installed_file(PTC_BENCH_NAME, path, error));
     ptc_command_line program = {0};
     ptc_command_line_add(&program, "%s", path);
+    if (asked->hides_crowd) {
+        ptc_command_line_add(&program, "--clock=virtual");
+        ptc_warn(NAME, PTC_DEFAULT_CLOCK_NOTE);
+    }
     ptc_command_line_append(&program, &asked->arguments);
     ptc_status status = ptc_launcher_start(&asked->launcher, ranks, &program, error);
     ptc_command_line_release(&program);
@@ -116,7 +126,7 @@ static ptc_status launch(const request *asked, int ranks, ptc_error *error) {
 static ptc_status check_and_start(const request *asked, const ptc_network *machine,
                                   const ptc_network *guest, ptc_error *error) {
     PTC_TRY(check_embedding(asked->options.request.embedding, machine, guest, error));
-    PTC_TRY(check_start(asked, machine, error));
+    PTC_TRY(check_start(asked, machine, guest, error));
     ptc_plan plan = {0};
     ptc_status status = check_input(asked, guest, &plan, error);
     const unsigned variants = plan.variants;
@@ -125,17 +135,18 @@ static ptc_status check_and_start(const request *asked, const ptc_network *machi
         return status;
     }
     return asked->options.simulate ? simulate(asked, machine, guest, variants, error)
-                                   : launch(asked, machine->node_count, error);
+                                   : launch(asked, count_ranks(asked, machine, guest), error);
 }
 
-/* The ranks choose the clock. This only foresees their choice, for the checks. */
-static void foresee_clock(request *asked) {
+/* The ranks choose the clock, unless they are too few to see the need. */
+static void choose_clock(request *asked) {
     ptc_bench_options *options = &asked->options;
     ptc_network *machine, *guest;
     if (!options->simulate && !options->runtime.clock_given && is_local(asked) &&
         ptc_embedding_networks(&options->request, &machine, &guest, NULL) == PTC_OK) {
         if (machine->node_count > ptc_host_allowed_cores()) {
             options->runtime.clock = PTC_CLOCK_VIRTUAL;
+            asked->hides_crowd = guest->node_count < machine->node_count;
         }
         ptc_network_destroy(machine);
         ptc_network_destroy(guest);
@@ -148,7 +159,7 @@ static ptc_status bench(request *asked, int argc, char **argv, ptc_error *error)
     if (operands.answered) {
         return PTC_OK;
     }
-    foresee_clock(asked);
+    choose_clock(asked);
     PTC_TRY(ptc_bench_options_end(&asked->options, &operands, error));
     if (asked->options.settings.clock != PTC_CLOCK_VIRTUAL) {
         PTC_TRY(ptc_figures_check_without_engine(&asked->options.tuning.figures, NULL, error));

@@ -58,6 +58,16 @@ ptcube predict "${cases[@]}" --output predicted.json
 jq -s 'map(.results | sort_by(.operation, .variant, .bytes)) | transpose' default.json predicted.json >both.json
 expect_json both.json 'length == 16 and all(.[0].median_us / .[1].predicted_us - 1 | fabs < 1e-6)'
 
+# Nodes that only relay need no rank, and one for each gives the same times.
+printf '2\n0 0\n1 3\n' >ends.map
+ends=('pingpong,allreduce' --machine file:line.edges --guest cube:1 --embedding ends.map -m '8,100K')
+"${one_core[@]}" ptcube bench "${ends[@]}" --output few.json --trace few-trace.json 2>errors.txt
+launch 4 ptcube-bench "${ends[@]}" --clock virtual --output all.json
+jq -s 'map({ranks, clock, times: [.results[] | [.variant, .median_us, .verified]]})' few.json all.json >both.json
+expect_json both.json 'map(.ranks) == [2, 4] and .[0].clock == "virtual" and .[0].times == .[1].times and
+    (.[0].times | length) == 12'
+expect_json few-trace.json '[.traceEvents[] | select(.cat == "pingpong").pid] | unique == [0, 1, 2, 3]'
+
 # Any spelling of an algorithm's name chooses it.
 ptcube bench bcast "${links[@]}" -m 8 -i 1 --variants routed --algorithm Scatter_Allgather --output named.json
 expect_json named.json '[.results[].algorithm] == ["scatter-allgather"]'
