@@ -44,6 +44,9 @@ ptc_ps ptc_arithmetic_end(ptc_runtime *runtime, double begun);
  */
 void ptc_live_on_turn(ptc_runtime *runtime, void (*take)(ptc_vertex origin, uint32_t ticket));
 
+/* Handles the parcels that have come, and leaves callbacks to the thread that makes the calls. */
+ptc_status ptc_live_take_parcels(ptc_runtime *runtime);
+
 /* Whether the runtime's error is the engine's report, which names the ranks and calls itself. */
 bool ptc_live_has_engine_failed(const ptc_runtime *runtime);
 

@@ -17,6 +17,7 @@ static void judge_turns(ptc_poll_loop *loop) {
 
 ptc_ps ptc_computation_pause(void) {
     struct ptc_program_thread *own = &ptc_this_thread;
+    atomic_store_explicit(&own->cpu_offset_ps, 0, memory_order_relaxed);
     const ptc_ps piece_ps = own->stopwatch.running ? ptc_stopwatch_stop(&own->stopwatch) : 0;
     own->now_ps += piece_ps;
     if (own->loop.is_open && piece_ps < LONG_TURN_PS) {
@@ -32,6 +33,11 @@ void ptc_computation_resume(ptc_ps earliest_ps) {
     struct ptc_program_thread *own = &ptc_this_thread;
     own->now_ps = own->now_ps > earliest_ps ? own->now_ps : earliest_ps;
     ptc_stopwatch_start(&own->stopwatch);
+    /* A team may spread this piece over its members, so only the piece itself is certain. */
+    const ptc_ps start_ps = own->place.team ? own->place.phase_start_ps : own->now_ps;
+    const ptc_ps offset_ps = start_ps - 1000 * ptc_stopwatch_started_cpu_ns(&own->stopwatch);
+    atomic_store_explicit(&own->cpu_offset_ps, own->is_in_call ? 0 : offset_ps,
+                          memory_order_relaxed);
 }
 
 void ptc_clock_raise(_Atomic ptc_ps *clock_ps, ptc_ps time_ps) {
@@ -42,6 +48,17 @@ void ptc_clock_raise(_Atomic ptc_ps *clock_ps, ptc_ps time_ps) {
 
 void ptc_computation_publish(void) {
     ptc_clock_raise(&published_ps, ptc_this_thread.now_ps);
+}
+
+bool ptc_computation_publish_for(const struct ptc_program_thread *other, clockid_t cpu_clock) {
+    enum { MARGIN_PS = 5000000 }; /* more than the stopwatch takes off for its own readings */
+    const ptc_ps offset_ps = other->cpu_offset_ps;
+    const ptc_ps now_ps = offset_ps + 1000 * ptc_clock_read_ns(cpu_clock);
+    if (offset_ps == 0 || other->cpu_offset_ps != offset_ps) {
+        return false;
+    }
+    ptc_clock_raise(&published_ps, now_ps - MARGIN_PS);
+    return true;
 }
 
 ptc_ps ptc_computation_take(void) {

@@ -33,6 +33,9 @@ struct ptc_program_thread {
     const void *return_address, *frame; /* of its latest call's entry point */
     ptc_ps now_ps;
     ptc_stopwatch stopwatch;
+    /* While it computes outside any call, `now_ps` will reach its CPU time plus this. Otherwise 0.
+     */
+    _Atomic ptc_ps cpu_offset_ps;
     ptc_poll_loop loop;
 
     ptc_ps read_ps;    /* the time that it was last told */
@@ -59,6 +62,8 @@ void ptc_computation_resume(ptc_ps earliest_ps);
 void ptc_clock_raise(_Atomic ptc_ps *clock_ps, ptc_ps time_ps);
 /* Others may now act on this thread's work, so the rank's next call comes after it. */
 void ptc_computation_publish(void);
+/* The same for what another thread has done so far. False unless that one is computing. */
+bool ptc_computation_publish_for(const struct ptc_program_thread *other, clockid_t cpu_clock);
 
 /* The computation that has not been taken yet, in whole nanoseconds. One thread at a time. */
 ptc_ps ptc_computation_take(void);

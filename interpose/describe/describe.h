@@ -51,6 +51,13 @@ void ptc_describe_stop(void);
 bool ptc_describe_enter(void);
 void ptc_describe_leave(void);
 
+/* The same for a thread of ptcube's, while `worker` computes. It takes the computation so far,
+ * which it must put itself. `cpu_clock` is the worker's. False, with nothing to release, at other
+ * times. */
+bool ptc_describe_seize(const struct ptc_program_thread *worker, clockid_t cpu_clock,
+                        ptc_ps *duration_ps);
+void ptc_describe_release(void);
+
 /* The rank's time, after the computation so far. False if the sink keeps none, or as for enter. */
 bool ptc_describe_now(ptc_ps *now_ps);
 /* The same as one of clock_gettime's clocks. They start from the host's, and after the describing

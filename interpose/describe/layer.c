@@ -57,6 +57,28 @@ void ptc_describe_leave(void) {
     ptc_computation_resume(0);
 }
 
+/* A worker stops its clock before it takes the lock, so one whose clock runs is in no call. */
+bool ptc_describe_seize(const struct ptc_program_thread *worker, clockid_t cpu_clock,
+                        ptc_ps *duration_ps) {
+    if (!worker->cpu_offset_ps || pthread_mutex_trylock(&lock) != 0) {
+        return false;
+    }
+    /* Another thread's next call need not come after this one's work. */
+    const bool calls_alone =
+        ptc_layer.thread_level <= MPI_THREAD_FUNNELED || ptc_other_threads == 0;
+    if (!ptc_computation_counts || !calls_alone ||
+        !ptc_computation_publish_for(worker, cpu_clock)) {
+        ptc_describe_release();
+        return false;
+    }
+    *duration_ps = ptc_computation_take();
+    return true;
+}
+
+void ptc_describe_release(void) {
+    pthread_mutex_unlock(&lock);
+}
+
 void ptc_describe_omit(const char *sentence) {
     if (ptc_layer.sink.omit && ptc_describe_enter()) {
         ptc_layer.sink.omit(sentence);

@@ -6,7 +6,7 @@ enum {
     MOST_READING_NS = 2000 /* one that took longer was interrupted */
 };
 
-static int64_t read_ns(clockid_t clock) {
+int64_t ptc_clock_read_ns(clockid_t clock) {
     struct timespec time;
     clock_gettime(clock, &time);
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
@@ -16,7 +16,7 @@ static int64_t read_ns(clockid_t clock) {
  * core away as it returns, so the other clock is read first. */
 static int64_t check_absence_ns(ptc_stopwatch *watch, int64_t now_ns) {
     const int64_t earlier_ns = watch->absent_ns;
-    watch->absent_ns = now_ns - read_ns(CLOCK_THREAD_CPUTIME_ID);
+    watch->absent_ns = now_ns - ptc_clock_read_ns(CLOCK_THREAD_CPUTIME_ID);
     watch->unchecked_ns = 0;
     return watch->absent_ns - earlier_ns;
 }
@@ -24,7 +24,8 @@ static int64_t check_absence_ns(ptc_stopwatch *watch, int64_t now_ns) {
 void ptc_stopwatch_start(ptc_stopwatch *watch) {
     watch->running = true;
     for (int checks = 0;; checks++) {
-        const int64_t now_ns = read_ns(CLOCK_MONOTONIC), idle_ns = now_ns - watch->changed_ns;
+        const int64_t now_ns = ptc_clock_read_ns(CLOCK_MONOTONIC),
+                      idle_ns = now_ns - watch->changed_ns;
         watch->changed_ns = now_ns;
         watch->unchecked_ns += idle_ns > SHORTEST_ABSENCE_NS ? idle_ns : 0;
         if (watch->unchecked_ns <= MOST_UNCHECKED_NS || checks == 3) {
@@ -36,8 +37,8 @@ void ptc_stopwatch_start(ptc_stopwatch *watch) {
 
 /* A piece holds the end of one reading and the start of another, which a third reading measures. */
 ptc_ps ptc_stopwatch_stop(ptc_stopwatch *watch) {
-    const int64_t now_ns = read_ns(CLOCK_MONOTONIC);
-    const int64_t reading_ns = read_ns(CLOCK_MONOTONIC) - now_ns;
+    const int64_t now_ns = ptc_clock_read_ns(CLOCK_MONOTONIC);
+    const int64_t reading_ns = ptc_clock_read_ns(CLOCK_MONOTONIC) - now_ns;
     int64_t piece_ns = now_ns - watch->changed_ns;
     watch->running = false;
     watch->changed_ns = now_ns;

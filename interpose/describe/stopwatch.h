@@ -20,4 +20,11 @@ void ptc_stopwatch_start(ptc_stopwatch *watch);
 /* The piece since the start, less the cost of timing it, so it may be just below 0. */
 ptc_ps ptc_stopwatch_stop(ptc_stopwatch *watch);
 
+/* At least what the thread's CPU clock said at the start. */
+static inline int64_t ptc_stopwatch_started_cpu_ns(const ptc_stopwatch *watch) {
+    return watch->changed_ns - watch->absent_ns;
+}
+
+int64_t ptc_clock_read_ns(clockid_t clock);
+
 #endif

@@ -10,6 +10,7 @@
 #include "hosts/host.h"
 #include "live_sink.h"
 #include "lock.h"
+#include "lookahead.h"
 #include "messages.h"
 #include "mpi_request.h"
 #include "node.h"
@@ -21,6 +22,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
@@ -80,6 +82,17 @@ void *ptc_job_allocate(int64_t count, size_t item_bytes) {
     return memory;
 }
 
+void ptc_job_start_thread(pthread_t *thread, void *(*run)(void *)) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    const int failure = pthread_create(thread, NULL, run, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failure) {
+        ptc_job_stop("cannot start a thread: %s", strerror(failure));
+    }
+}
+
 static int process_rank(void) {
     int rank;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -130,6 +143,19 @@ static ptc_status attach_runtime(ptc_error *error) {
 static bool has_relay_thread(void) {
     return !PTC_IS_SIMULATED &&
            (ptc_job.settings.progress_thread || ptc_job.settings.allow_unsupported);
+}
+
+/* This is needed before MPI starts, and so before the default clock has been chosen. */
+static bool may_look_ahead(void) {
+    const ptc_run_settings *settings = &ptc_job.settings;
+    const bool expects_virtual_clock = settings->runtime.clock == PTC_CLOCK_VIRTUAL ||
+                                       (!settings->choices.clock_given &&
+                                        ptc_launcher_local_size() > sysconf(_SC_NPROCESSORS_ONLN));
+    return !PTC_IS_SIMULATED && expects_virtual_clock && settings->runtime.compute > 0;
+}
+
+static bool wants_threads(void) {
+    return has_relay_thread() || may_look_ahead();
 }
 
 static ptc_status check_thread_support(int level, ptc_error *error) {
@@ -234,6 +260,7 @@ static int finalize(MPI_Comm self, int key, void *value, void *state) {
         MPI_Comm_free(&(MPI_Comm){ptc_job.world});
     }
     ptc_relay_thread_stop();
+    ptc_lookahead_stop();
     ptc_program_time time = ptc_program_time_stop();
     ptc_job.running = false;
     stop_machine(time);
@@ -262,7 +289,7 @@ static void prepare_program(void) {
 }
 
 /* Returns only on the ranks that run the program. */
-static void take_part(void) {
+static void take_part(int native_level) {
     ptc_vertex vertex = ptc_runtime_vertex(ptc_job.runtime);
     bool runs_program = vertex != PTC_NONE && vertex < ptc_job.ranks;
     MPI_Comm_split(MPI_COMM_WORLD, runs_program ? 0 : MPI_UNDEFINED, vertex, &ptc_job.world);
@@ -279,6 +306,9 @@ static void take_part(void) {
     }
     ptc_node_adopt(ptc_job.embedding->node_of[vertex]);
     ptc_job.running = true;
+    if (ptc_job_is_live() && may_look_ahead() && native_level == MPI_THREAD_MULTIPLE) {
+        ptc_lookahead_start();
+    }
     ptc_program_time_start();
     if (has_relay_thread()) {
         ptc_relay_thread_start(spare);
@@ -292,14 +322,14 @@ static bool was_spawned(void) {
 }
 
 /* MPI may give more than the program asked for, as Open MPI 5 does under OMPI_MPI_THREAD_LEVEL.
- * Only what was asked for the relay thread is kept from the program. */
+ * Only what was asked for ptcube's own threads is kept from the program. */
 static int level_for_program(int required, int native_level) {
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
     if (getenv("OMPI_MPI_THREAD_LEVEL")) {
         return native_level;
     }
 #endif
-    return has_relay_thread() && required < native_level ? required : native_level;
+    return wants_threads() && required < native_level ? required : native_level;
 }
 
 /* The machine stays off, so every call is MPI's own. */
@@ -326,7 +356,7 @@ int ptc_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
     ptc_error error;
     ptc_status status = ptc_run_settings_read(&ptc_job.settings, &error);
     int native_level;
-    int code = MPI_Init_thread(argc, argv, has_relay_thread() ? MPI_THREAD_MULTIPLE : required,
+    int code = MPI_Init_thread(argc, argv, wants_threads() ? MPI_THREAD_MULTIPLE : required,
                                &native_level);
     if (code != MPI_SUCCESS) {
         return code;
@@ -342,7 +372,7 @@ int ptc_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
         }
         leave(ptc_exit_status(status));
     }
-    take_part();
+    take_part(native_level);
     return MPI_SUCCESS;
 }
 

@@ -8,6 +8,8 @@
 #include "settings/run_settings.h"
 #include "transfer.h"
 
+#include <pthread.h>
+
 /* What the statistics add up over the ranks, besides traffic. Nothing but int64_t. */
 typedef struct ptc_tally {
     int64_t let_through[PTC_CALL_COUNT];
@@ -51,5 +53,8 @@ static inline void ptc_job_check(ptc_status status) {
 
 /* Zeroed, and never NULL: the other ranks could not go on without this one. */
 void *ptc_job_allocate(int64_t count, size_t item_bytes);
+
+/* The thread takes no signals, since the program's handlers expect the program's threads. */
+void ptc_job_start_thread(pthread_t *thread, void *(*run)(void *));
 
 #endif

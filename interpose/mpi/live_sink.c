@@ -129,6 +129,16 @@ uint32_t ptc_live_follow_access(ptc_op_kind kind, ptc_vertex target) {
     return communicating_threads == 1 ? ptc_timeline_follow(timeline(), kind, target, 0) : 0;
 }
 
+void ptc_live_report_progress(ptc_ps duration_ps) {
+    ptc_timeline_put(timeline(), &(ptc_op){PTC_OP_COMPUTE, .duration_ps = duration_ps});
+    ptc_timeline_tell_progress(timeline());
+    if (ptc_runtime_timekeeper(ptc_job.runtime)) {
+        ptc_thread.progressing = true;
+        ptc_job_check(ptc_live_take_parcels(ptc_job.runtime));
+        ptc_thread.progressing = false;
+    }
+}
+
 void ptc_live_look_at_memory(void) {
     if (ptc_job_is_live()) {
         ask(&(ptc_op){.kind = PTC_OP_COMPUTE, .polls = true});

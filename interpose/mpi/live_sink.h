@@ -22,6 +22,9 @@ double ptc_live_sink_stop(void);
  * several threads have communicated, since their calls reach the engine in the host's order. */
 uint32_t ptc_live_follow_access(ptc_op_kind kind, ptc_vertex target);
 
+/* For the lookahead's thread: the rank has computed for so much longer. */
+void ptc_live_report_progress(ptc_ps duration_ps);
+
 /* The rest do nothing on the wall clock, and are for a thread that is inside a call. */
 
 /* The program is about to read its own window, and may be waiting for another rank to write it. */

@@ -20,6 +20,12 @@ static void replace_variable(const char *name, int value) {
     }
 }
 
+long ptc_launcher_local_size(void) {
+    const char *text = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    text = text ? text : getenv("MPI_LOCALNRANKS");
+    return text ? strtol(text, NULL, 10) : 0;
+}
+
 static void rewrite_variables(int rank) {
     MPI_Comm host;
     int size, local_rank, local_size;

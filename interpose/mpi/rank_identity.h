@@ -7,4 +7,7 @@
  * and arranges that a process which crashes, aborts or fails says which rank it was. */
 void ptc_rank_identity_adopt(void);
 
+/* How many processes mpirun has started on this host, or 0 if it does not say. */
+long ptc_launcher_local_size(void);
+
 #endif

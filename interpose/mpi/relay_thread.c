@@ -7,9 +7,7 @@
 #include "settings/spare_thread.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -124,16 +122,8 @@ static void bind_to(int spare) {
 }
 
 void ptc_relay_thread_start(int spare) {
-    /* The program's signal handlers expect the program's threads. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     relay.wanted = true;
-    int failure = pthread_create(&relay.thread, NULL, keep_relaying, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failure) {
-        ptc_job_stop("cannot start the relay thread: %s", strerror(failure));
-    }
+    ptc_job_start_thread(&relay.thread, keep_relaying);
     if (spare >= 0) {
         bind_to(spare);
     }

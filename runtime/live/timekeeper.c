@@ -46,6 +46,8 @@ struct ptc_timekeeper {
     ptc_engine *engine;
     int32_t counts[ENDED + 1]; /* of the ranks in each stance */
     int64_t ops_since_release;
+    _Atomic int64_t answers, stalls;
+    _Atomic int awaited_process;
     bool is_stuck, is_over, has_suspected;
     bool polls_wait; /* in a deadlock, so that the engine says what for */
     ptc_error error;
@@ -57,7 +59,8 @@ static ptc_parcel *draft(const ptc_timekeeper *keeper, ptc_parcel_kind kind, siz
                            &(ptc_parcel){.kind = kind, .bytes = (int64_t)bytes});
 }
 
-static void notify(const ptc_timekeeper *keeper, int process, const ptc_parcel *head) {
+static void notify(ptc_timekeeper *keeper, int process, const ptc_parcel *head) {
+    keeper->answers++;
     ptc_parcel *parcel = ptc_post_parcel(keeper->setup.post, head);
     if (parcel) {
         ptc_post_send(keeper->setup.post, process, parcel, true);
@@ -167,6 +170,7 @@ static void answer(ptc_timekeeper *keeper, live_rank *rank, const ptc_outcome *o
         }
         ptc_post_send(keeper->setup.post, rank->process, parcel, true);
     }
+    keeper->answers++;
     rank->told_news = rank->news;
     rank->is_asking = false;
     rank->polls_in_vain = 0;
@@ -361,7 +365,9 @@ static void run(ptc_timekeeper *keeper) {
         const ptc_status status = ptc_engine_run(keeper->engine, &keeper->error);
         const int32_t awaited = ptc_engine_awaited_rank(keeper->engine);
         if (status == PTC_OK && awaited != PTC_NONE) {
-            ptc_post_expect(keeper->setup.post, keeper->ranks[awaited].process);
+            keeper->awaited_process = keeper->ranks[awaited].process;
+            keeper->stalls++;
+            ptc_post_expect(keeper->setup.post, keeper->awaited_process);
             return;
         }
         if (status == PTC_OK && keeper->counts[AWAY] > 0 && keeper->counts[WATCHING] == 0) {
@@ -437,6 +443,10 @@ void ptc_timekeeper_destroy(ptc_timekeeper *keeper) {
     }
     ptc_engine_destroy(keeper->engine);
     free(keeper);
+}
+
+ptc_timekeeper_pace ptc_timekeeper_read_pace(const ptc_timekeeper *keeper) {
+    return (ptc_timekeeper_pace){keeper->answers, keeper->stalls, keeper->awaited_process};
 }
 
 ptc_timekeeper_result ptc_timekeeper_conclude(const ptc_timekeeper *keeper) {

@@ -40,6 +40,15 @@ void ptc_timekeeper_destroy(ptc_timekeeper *keeper);
 /* Takes over a PTC_PARCEL_OPS, and runs the engine as far as it can go. */
 void ptc_timekeeper_take(ptc_timekeeper *keeper, ptc_parcel *ops);
 
+typedef struct ptc_timekeeper_pace {
+    int64_t answers; /* matches and turns included */
+    int64_t stalls;  /* how often the engine has stopped for want of an op */
+    int awaited_process;
+} ptc_timekeeper_pace;
+
+/* Any thread may call it. */
+ptc_timekeeper_pace ptc_timekeeper_read_pace(const ptc_timekeeper *keeper);
+
 typedef struct ptc_timekeeper_result {
     const ptc_engine *engine;
     const ptc_engine_setup *setup;

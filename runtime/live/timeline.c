@@ -66,6 +66,11 @@ static void tell_own_time(ptc_timeline *line) {
     line->computed_ps = line->slept_ps = 0;
 }
 
+void ptc_timeline_tell_progress(ptc_timeline *line) {
+    tell_own_time(line);
+    ptc_timeline_flush(line);
+}
+
 static bool takes_no_time(const ptc_timeline *line, const ptc_op *op) {
     return op->kind == PTC_OP_GROUP || op->kind == PTC_OP_MARK ||
            (op->request != 0 && op->kind != PTC_OP_COLLECTIVE &&

@@ -55,6 +55,8 @@ uint32_t ptc_timeline_follow(ptc_timeline *line, ptc_op_kind kind, int32_t peer,
 
 /* Before the rank waits for anything. */
 void ptc_timeline_flush(ptc_timeline *line);
+/* The same between calls, with the computation so far. */
+void ptc_timeline_tell_progress(ptc_timeline *line);
 
 /* Takes over a PTC_PARCEL_ANSWER. */
 void ptc_timeline_answered(ptc_timeline *line, ptc_parcel *parcel);

@@ -240,6 +240,15 @@ bool ptc_live_step(ptc_runtime *runtime) {
     return has_come;
 }
 
+ptc_status ptc_live_take_parcels(ptc_runtime *runtime) {
+    enum { MOST_PARCELS = 256 }; /* so that a flood cannot keep it from returning */
+    for (int taken = 0;
+         taken < MOST_PARCELS && runtime->fault == PTC_OK && ptc_live_step(runtime);) {
+        taken++;
+    }
+    return runtime->fault;
+}
+
 void ptc_live_idle(ptc_runtime *runtime, bool briefly) {
     ptc_timeline_flush(&runtime->live->timeline);
     ptc_post_await(&runtime->live->post, briefly);

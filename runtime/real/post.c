@@ -223,3 +223,17 @@ void ptc_post_wake(const ptc_post *post) {
         sem_post(&post->office->bells.own->rung);
     }
 }
+
+void ptc_post_nudge(const ptc_post *post, int process) {
+    if (post->office->bell_of[process]) {
+        sem_post(&post->office->bell_of[process]->nudged);
+    }
+}
+
+bool ptc_post_await_nudge(const ptc_post *post, long longest_ns) {
+    if (post->office->bells.own) {
+        return ptc_doorbell_await_nudge(post->office->bells.own, longest_ns);
+    }
+    nanosleep(&(struct timespec){.tv_nsec = longest_ns}, NULL);
+    return false;
+}

@@ -70,7 +70,16 @@ void ptc_post_await(ptc_post *post, bool briefly) {
     own->is_asleep = false;
 }
 
-/* Only one thread of a simulated rank calls MPI. */
+/* The rest are for threads, and only one thread of a simulated rank calls MPI. */
 void ptc_post_wake(const ptc_post *post) {
     (void)post;
+}
+
+void ptc_post_nudge(const ptc_post *post, int process) {
+    (void)post, (void)process;
+}
+
+bool ptc_post_await_nudge(const ptc_post *post, long longest_ns) {
+    (void)post, (void)longest_ns;
+    return false;
 }

@@ -2,8 +2,8 @@
 
 #include <time.h>
 
-/* Each bell has a cache line of its own. */
-enum { BELL_BYTES = 64 };
+/* Each bell has cache lines of its own. */
+enum { BELL_BYTES = 128 };
 _Static_assert(sizeof(ptc_doorbell) <= BELL_BYTES, "a doorbell must fit its room");
 
 /* Under Open MPI's monitoring, no rank can look into a shared window. */
@@ -27,6 +27,7 @@ void ptc_doorbells_open(ptc_doorbells *bells, MPI_Comm comm) {
         bells->own->expected = 0;
         bells->own->parcels = 0;
         sem_init(&bells->own->rung, true, 0);
+        sem_init(&bells->own->nudged, true, 0);
     } else {
         MPI_Win_free(&bells->window);
         bells->own = NULL;
@@ -59,14 +60,23 @@ ptc_doorbell *ptc_doorbell_of(const ptc_doorbells *bells, MPI_Comm comm, int ran
     return bell;
 }
 
-void ptc_doorbell_sleep(ptc_doorbell *own, long longest_ns) {
+static bool await(sem_t *signal, long longest_ns) {
     enum { SECOND_NS = 1000000000 };
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
     until.tv_sec += (until.tv_nsec + longest_ns) / SECOND_NS;
     until.tv_nsec = (until.tv_nsec + longest_ns) % SECOND_NS;
-    sem_clockwait(&own->rung, CLOCK_MONOTONIC, &until);
-    while (sem_trywait(&own->rung) == 0) {
-        /* Rings that came while it was awake would cut later sleeps short. */
+    const bool has_come = sem_clockwait(signal, CLOCK_MONOTONIC, &until) == 0;
+    while (sem_trywait(signal) == 0) {
+        /* Those that came while it was awake would cut later sleeps short. */
     }
+    return has_come;
+}
+
+void ptc_doorbell_sleep(ptc_doorbell *own, long longest_ns) {
+    await(&own->rung, longest_ns);
+}
+
+bool ptc_doorbell_await_nudge(ptc_doorbell *own, long longest_ns) {
+    return await(&own->nudged, longest_ns);
 }

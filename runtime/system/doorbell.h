@@ -14,6 +14,7 @@ typedef struct ptc_doorbell {
     atomic_int expected;  /* see ptc_post_expect */
     atomic_llong parcels; /* that have been sent to it */
     sem_t rung;
+    sem_t nudged; /* see ptc_post_nudge */
 } ptc_doorbell;
 
 typedef struct ptc_doorbells {
@@ -33,6 +34,8 @@ static inline void ptc_doorbell_arm(ptc_doorbell *own) {
     own->armed = true;
 }
 void ptc_doorbell_sleep(ptc_doorbell *own, long longest_ns);
+/* Says whether there was a nudge. */
+bool ptc_doorbell_await_nudge(ptc_doorbell *own, long longest_ns);
 
 static inline void ptc_doorbell_ring(ptc_doorbell *bell) {
     if (bell && atomic_exchange(&bell->armed, false)) {

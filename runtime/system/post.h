@@ -70,6 +70,11 @@ void ptc_post_await(ptc_post *post, bool briefly);
 /* Cuts that short. Any thread may call it. */
 void ptc_post_wake(const ptc_post *post);
 
+/* These are for a second thread of each process, and need no lock. A nudge does not reach another
+ * host. Awaiting says whether one came. */
+void ptc_post_nudge(const ptc_post *post, int process);
+bool ptc_post_await_nudge(const ptc_post *post, long longest_ns);
+
 /* A parcel with this head, and room for its bytes. NULL, and a failure, if memory runs out. */
 ptc_parcel *ptc_post_parcel(ptc_post *post, const ptc_parcel *head);
 

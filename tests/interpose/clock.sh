@@ -33,6 +33,8 @@ shares=$(awk '{ got[$1]++ } END { print got[1], got[2], got[3] }' first)
 order=$(on_line --clock virtual --compute 0 --quiet -- interpose_scenes epoch)
 [ "$order" = 210 ] || fail "the atomics of an epoch came in the order $order"
 
+on_line --clock virtual --quiet --timeout 20 -- interpose_scenes overlap
+
 expect_status 1 on_line --clock virtual -- interpose_scenes deadlock
 expect_said 'rank 2, in MPI_Recv, waits for a message from rank 3 with tag 7$'
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 enum { TASKS = 700, TASK_STEPS = 100000, ALL_STEPS = 4000000, REGIONS = 200, MAX_RANKS = 64 };
 
@@ -91,6 +92,29 @@ static void work_in_pieces(long steps) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
+static double read_day_s(void) {
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    return (double)now.tv_sec + (double)now.tv_usec / 1e6;
+}
+
+/* As a molecular dynamics code times itself: the sum of its timers around forces and halos. */
+static double time_phases_s(void) {
+    enum { STEPS = 20, HALO_BYTES = 4096 };
+    static char halo[HALO_BYTES];
+    double sum_s = 0;
+    for (int phase = 0; phase < 2 * STEPS; phase++) {
+        const double start_s = read_day_s();
+        work(phase % 2 ? 0 : ALL_STEPS / STEPS);
+        for (int bit = 1; phase % 2 && bit < size; bit *= 2) {
+            MPI_Sendrecv_replace(halo, HALO_BYTES, MPI_BYTE, rank ^ bit, 0, rank ^ bit, 0,
+                                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        }
+        sum_s += read_day_s() - start_s;
+    }
+    return sum_s;
+}
+
 static void *work_aside(void *unused) {
     work(ALL_STEPS);
     return unused;
@@ -115,7 +139,10 @@ int main(int argc, char **argv) {
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     name = argc > 1 && size > 1 && size <= MAX_RANKS ? argv[1] : "";
     const double start_s = MPI_Wtime();
-    if (is("static")) {
+    double timers_s = 0;
+    if (is("timers")) {
+        timers_s = time_phases_s();
+    } else if (is("static")) {
         work(rank > 0 ? (long)TASKS * TASK_STEPS / (size - 1) : 0);
     } else if (is("waitany") || is("any")) {
         rank == 0 ? hand_out_tasks() : ask_for_tasks();
@@ -128,7 +155,7 @@ int main(int argc, char **argv) {
     }
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) {
-        printf("%.9f\n", MPI_Wtime() - start_s);
+        printf("%.9f\n", is("timers") ? timers_s : MPI_Wtime() - start_s);
     }
     return MPI_Finalize();
 }

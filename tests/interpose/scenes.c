@@ -169,6 +169,21 @@ static int epoch(void) {
     return MPI_Win_free(&window);
 }
 
+/* Each rank reads its clock and then computes until all have, which ends only if the engine answers
+ * some while others compute. */
+static int overlap(void) {
+    char flag[32];
+    MPI_Barrier(WORLD);
+    usleep(1000 * (useconds_t)rank_in(WORLD));
+    MPI_Wtime();
+    snprintf(flag, sizeof flag, "answered-%d", rank_in(WORLD));
+    raise_flag(flag);
+    for (int other = 0; other < size_of(WORLD); other += access(flag, F_OK) == 0) {
+        snprintf(flag, sizeof flag, "answered-%d", other);
+    }
+    return 0;
+}
+
 /* Rank 0's sends must return while rank 1 stays out of MPI. */
 static int burst(void) {
     int rank = rank_in(WORLD), count = atoi(argument);
@@ -300,6 +315,7 @@ int main(int argc, char **argv) {
                   {"deadlock", deadlock},
                   {"tasks", tasks},
                   {"epoch", epoch},
+                  {"overlap", overlap},
                   {"burst", burst},
                   {"desert", desert},
                   {"environment", environment},
