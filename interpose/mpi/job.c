@@ -148,10 +148,10 @@ static bool has_relay_thread(void) {
 /* This is needed before MPI starts, and so before the default clock has been chosen. */
 static bool may_look_ahead(void) {
     const ptc_run_settings *settings = &ptc_job.settings;
-    const bool expects_virtual_clock = settings->runtime.clock == PTC_CLOCK_VIRTUAL ||
-                                       (!settings->choices.clock_given &&
-                                        ptc_launcher_local_size() > sysconf(_SC_NPROCESSORS_ONLN));
-    return !PTC_IS_SIMULATED && expects_virtual_clock && settings->runtime.compute > 0;
+    return !PTC_IS_SIMULATED && settings->runtime.compute > 0 &&
+           (settings->choices.clock_given
+                ? settings->runtime.clock == PTC_CLOCK_VIRTUAL
+                : ptc_launcher_local_size() > sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 static bool wants_threads(void) {
