@@ -1,5 +1,5 @@
 /* measure_rough MACHINE EMBEDDING BYTES: each algorithm's time on the engine, and the two rough
- * estimates of it as ratios. docs/prediction.md quotes the result. */
+ * estimates of it as ratios. docs/performance.md quotes the result. */
 #include "best/task_list.h"
 #include "values.h"
 
