@@ -10,8 +10,6 @@
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 enum { MAX_SOURCES = 256 };
 
@@ -23,9 +21,8 @@ typedef struct report {
 
 static bool names_a_picture(const char *path) {
     static const char *const endings[] = {".svg", ".pdf", ".png", ".eps"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < PTC_LENGTH(endings); i++) {
-        if (strcasecmp(dot, endings[i]) == 0) {
+    for (size_t i = 0; i < PTC_LENGTH(endings); i++) {
+        if (ptc_path_ends_in(path, endings[i])) {
             return true;
         }
     }
@@ -100,7 +97,7 @@ static ptc_status write_report(report *work, ptc_error *error) {
     if (work->page.no_gnuplot) {
         ptc_warn("ptcube report", "the page has no charts, because gnuplot is not on PATH; install "
                                   "it (Debian: gnuplot-nox) and run this again");
-    } else if (work->page.figure_folder && !work->page.figure_names) {
+    } else if (work->page.figure_folder && json_object_size(work->page.figure_names) == 0) {
         ptc_warn("ptcube report", "these files give no chart for --figures");
     }
     return is_table ? ptc_rows_write_csv(work->page.rows, work->output.path, error) : PTC_OK;
@@ -130,6 +127,7 @@ static ptc_status make_report(report *work, int argc, char **argv, ptc_error *er
     PTC_TRY(ptc_output_check(&work->output, error));
     work->page.sources = work->sources;
     work->page.error = error;
+    ptc_page_start(&work->page);
     for (int i = 0; i < paths.count; i++) {
         const char *const pair[] = {work->output.path, paths.values[i]};
         PTC_TRY(ptc_output_check_distinct(pair, PTC_LENGTH(pair), error));

@@ -18,7 +18,6 @@ static int colour_for(ptc_page *page, const char *name) {
             return (int)i;
         }
     }
-    page->colours = page->colours ? page->colours : json_object();
     const size_t next = PTC_LENGTH(fixed_names) + json_object_size(page->colours);
     if (!json_object_get(page->colours, name)) {
         json_object_set_new_nocheck(page->colours, name, json_integer((json_int_t)next));
@@ -109,7 +108,7 @@ static ptc_status save(ptc_page *page, const char *title, const char *picture) {
                         "--figures needs gnuplot, which is not on PATH; install it (Debian: "
                         "gnuplot-nox)");
     }
-    char name[100] = "", *path = NULL;
+    char name[100] = "";
     size_t used = 0;
     for (const char *at = title; *at && used + 2 < sizeof name; at++) {
         if (isalnum((unsigned char)*at)) {
@@ -118,11 +117,11 @@ static ptc_status save(ptc_page *page, const char *title, const char *picture) {
             name[used++] = (char)tolower((unsigned char)*at);
         }
     }
-    page->figure_names = page->figure_names ? page->figure_names : json_object();
     const json_int_t count = json_integer_value(json_object_get(page->figure_names, name)) + 1;
-    if (json_object_set_new(page->figure_names, name, json_integer(count)) != 0 ||
-        asprintf(&path, "%s/%s%s.svg", page->figure_folder, name,
-                 count > 1 ? ptc_page_text(page, "_%lld", count) : "") < 0) {
+    PTC_TRY(ptc_document_add(page->figure_names, page->error, "{s:I}", name, count));
+    const char *number = count > 1 ? ptc_page_text(page, "_%lld", count) : "";
+    char *path = NULL;
+    if (asprintf(&path, "%s/%s%s.svg", page->figure_folder, name, number) < 0) {
         return PTC_FAIL_MEMORY(page->error);
     }
     const ptc_status status = ptc_output_stream(path, write_picture, picture, page->error);
@@ -130,45 +129,38 @@ static ptc_status save(ptc_page *page, const char *title, const char *picture) {
     return status;
 }
 
-static void draw(ptc_page *page, ptc_chart *chart) {
+/* Of a chart, or else of a drawing. */
+static void add_figure(ptc_page *page, ptc_chart *chart, const ptc_drawing *drawing) {
+    const char *title = chart ? chart->title : drawing->title;
     char *picture = NULL;
     size_t bytes = 0;
     FILE *memory = open_memstream(&picture, &bytes);
     ptc_page_check(page, memory);
-    PTC_PAGE_TRY(page, ptc_chart_write_svg(memory, chart, &page->no_gnuplot, page->error));
+    PTC_PAGE_TRY(page, chart ? ptc_chart_write_svg(memory, chart, &page->no_gnuplot, page->error)
+                             : ptc_drawing_write(memory, drawing, page->error));
     ptc_page_check(page, memory && fclose(memory) == 0);
     if (page->status == PTC_OK) {
         FILE *stream = ptc_page_block(page);
-        fprintf(stream, "<figure class=\"chart\">%s", picture);
-        if (page->no_gnuplot) {
-            ptc_markup_element(stream, "figcaption", "%s", chart->title);
+        fprintf(stream, "<figure%s>%s", chart ? " class=\"chart\"" : "", picture);
+        if (chart && page->no_gnuplot) {
+            ptc_markup_element(stream, "figcaption", "%s", title);
             fputs("<p class=\"warning\">This chart needs gnuplot, which was not found.</p>",
                   stream);
         }
         fputs("</figure>", stream);
-        page->status = page->figure_folder ? save(page, chart->title, picture) : PTC_OK;
+        page->status = page->figure_folder ? save(page, title, picture) : PTC_OK;
     }
     free(picture);
 }
 
 void ptc_chart_finish(ptc_chart *chart) {
     if (chart->point_count > 0) {
-        draw(chart->page, chart);
+        add_figure(chart->page, chart, NULL);
     }
     free(chart->curves);
     free(chart->points);
 }
 
 void ptc_page_drawing(ptc_page *page, const ptc_drawing *drawing) {
-    char *picture = NULL;
-    size_t bytes = 0;
-    FILE *memory = open_memstream(&picture, &bytes);
-    ptc_page_check(page, memory);
-    PTC_PAGE_TRY(page, ptc_drawing_write(memory, drawing, page->error));
-    ptc_page_check(page, memory && fclose(memory) == 0);
-    if (page->status == PTC_OK) {
-        fprintf(ptc_page_block(page), "<figure>%s</figure>", picture);
-        page->status = page->figure_folder ? save(page, drawing->title, picture) : PTC_OK;
-    }
-    free(picture);
+    add_figure(page, NULL, drawing);
 }

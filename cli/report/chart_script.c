@@ -9,6 +9,7 @@
 
 /* In pixels. */
 enum { WIDTH = 520, PLOT_HEIGHT = 230, BAR_HEIGHT = 24, LINE_HEIGHT = 18, AXIS_HEIGHT = 62 };
+enum { MOST_HEADING_LINES = 7 };
 static const double LETTER_WIDTH = 7.2;
 
 /* The first seven are Okabe and Ito's, which colour-blind eyes tell apart. */
@@ -193,16 +194,26 @@ static size_t line_length(const char *text, size_t letters) {
     return space ? (size_t)(space - text) + 1 : letters;
 }
 
+/* A title can name any number of failures, so it is cut. */
+static int count_lines(const char *text, size_t letters) {
+    int lines = 0;
+    for (; *text && lines < MOST_HEADING_LINES; text += line_length(text, letters)) {
+        lines++;
+    }
+    return lines;
+}
+
 /* Sets lines of text from `top` pixels down, and returns where they end. */
 static int write_heading(ptc_script *script, const char *text, size_t letters, const char *style,
                          int top) {
-    for (size_t length; text && *text; text += length) {
+    for (int left = count_lines(text, letters); left > 0; left--) {
         char line[128];
-        length = line_length(text, letters);
+        const size_t length = line_length(text, letters);
         snprintf(line, sizeof line, "%.*s", (int)length, text);
         fprintf(script->stream, "set label %s at screen 0.02, 1 - %d.0 / height %s\n",
                 ptc_script_text(script, line).text, top + LINE_HEIGHT / 2, style);
         top += LINE_HEIGHT;
+        text += length;
     }
     return top;
 }
@@ -222,13 +233,8 @@ static void write_layout(ptc_script *script, const ptc_chart *chart) {
     const int rows = legend_rows(chart);
     const int plot =
         chart->bar_names ? BAR_HEIGHT * (int)json_array_size(chart->bar_names) + 8 : PLOT_HEIGHT;
-    int lines = 0;
-    for (const char *at = chart->title; *at; at += line_length(at, title_letters)) {
-        lines++;
-    }
-    for (const char *at = chart->subtitle; at && *at; at += line_length(at, subtitle_letters)) {
-        lines++;
-    }
+    const int lines =
+        count_lines(chart->title, title_letters) + count_lines(chart->subtitle, subtitle_letters);
     const int legend = rows * LINE_HEIGHT + 8;
     const int height = 18 + lines * LINE_HEIGHT + plot + AXIS_HEIGHT + legend;
     fprintf(script->stream,

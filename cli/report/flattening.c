@@ -36,8 +36,7 @@ static const char *links_of(ptc_page *page, const json_t *row) {
         words = ptc_page_text(page, "%s, injection of %.4g GB/s", words,
                               ptc_json_number_at(row, "injection_bytes_us") / 1000);
     }
-    const json_t *axes = json_object_get(row, "axis_bandwidth_bytes_us"), *axis;
-    PTC_EACH(axis, axes) {
+    PTC_EACH(axis, json_object_get(row, "axis_bandwidth_bytes_us")) {
         words = ptc_page_text(page, "%s%s%.4g", words, axis_index ? "/" : ", GB/s by axis ",
                               json_number_value(axis) / 1000);
     }
@@ -105,7 +104,7 @@ static double time_of(const json_t *row) {
     return NAN;
 }
 
-static ptc_status add_words(ptc_page *page, json_t *row, json_t *result, ptc_basis basis,
+static ptc_status add_words(ptc_page *page, json_t *row, const json_t *result, ptc_basis basis,
                             int source) {
     const char *spec = ptc_json_string_at(row, "machine");
     const char *failures = ptc_json_string_at(row, "failures");
@@ -126,7 +125,8 @@ static ptc_status add_words(ptc_page *page, json_t *row, json_t *result, ptc_bas
         basis == PTC_BASIS_PREDICTED && json_is_true(json_object_get(row, "rough")));
 }
 
-static ptc_status add_row(ptc_page *page, const ptc_source *file, int source, json_t *result) {
+static ptc_status add_row(ptc_page *page, const ptc_source *file, int source,
+                          const json_t *result) {
     ptc_error *error = page->error;
     json_t *row = json_object(), *value;
     const char *key;
@@ -142,7 +142,7 @@ static ptc_status add_row(ptc_page *page, const ptc_source *file, int source, js
         PTC_TRY(ptc_document_add(row, error, "{s:O?}", column->heading,
                                  value ? value : ptc_json_find(file->document, column->key)));
     }
-    json_object_foreach(result, key, value) {
+    json_object_foreach((json_t *)result, key, value) {
         if (!json_is_array(value) && !json_is_object(value) && strcmp(key, "format_version") != 0 &&
             (!json_object_get(row, key) || json_is_null(json_object_get(row, key)))) {
             PTC_TRY(ptc_document_add(row, error, "{s:O}", key, value));
@@ -153,8 +153,6 @@ static ptc_status add_row(ptc_page *page, const ptc_source *file, int source, js
 
 void ptc_rows_add(ptc_page *page, const ptc_source *file, int source) {
     const json_t *results = json_object_get(file->document, "results");
-    json_t *result;
-    page->rows = page->rows ? page->rows : json_array();
     PTC_EACH(result, results) {
         PTC_PAGE_TRY(page, add_row(page, file, source, result));
     }

@@ -3,33 +3,22 @@
 #include "document.h"
 #include "failure.h"
 
-#include <string.h>
-
 static bool agree(const json_t *first, const json_t *second, const char *key) {
     const json_t *a = json_object_get(first, key), *b = json_object_get(second, key);
     return a == b || json_equal(a, b);
 }
 
-static bool is_excepted(const char *key, const char *const *exceptions) {
-    while (*exceptions && strcmp(key, *exceptions) != 0) {
-        exceptions++;
-    }
-    return *exceptions != NULL;
-}
-
 /* Any key that a later release adds keeps files apart where it differs. */
 static bool agree_except(json_t *first, json_t *second, const char *const *exceptions) {
-    json_t *both[] = {first, second};
-    for (size_t i = 0; i < PTC_LENGTH(both); i++) {
-        const char *key;
-        json_t *value;
-        json_object_foreach(both[i], key, value) {
-            if (!is_excepted(key, exceptions) && !agree(first, second, key)) {
-                return false;
-            }
-        }
+    json_t *a = json_copy(first), *b = json_copy(second);
+    for (; *exceptions; exceptions++) {
+        json_object_del(a, *exceptions);
+        json_object_del(b, *exceptions);
     }
-    return true;
+    const bool are_equal = first == second || json_equal(a, b);
+    json_decref(a);
+    json_decref(b);
+    return are_equal;
 }
 
 static bool share_an_operation(const json_t *first, const json_t *second) {

@@ -6,13 +6,20 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
+void ptc_page_start(ptc_page *page) {
+    page->kept = json_array();
+    page->rows = ptc_page_keep(page, json_array());
+    page->colours = ptc_page_keep(page, json_object());
+    page->figure_names = ptc_page_keep(page, json_object());
+    page->machines = ptc_page_keep(page, json_object());
+    page->papers_dilations = ptc_page_keep(page, json_object());
+}
+
 void ptc_page_release(ptc_page *page) {
-    json_t *owned[] = {page->rows, page->kept, page->colours, page->figure_names, page->machines};
-    for (size_t i = 0; i < PTC_LENGTH(owned); i++) {
-        json_decref(owned[i]);
-    }
+    json_decref(page->kept);
 }
 
 void ptc_page_check(ptc_page *page, bool succeeded) {
@@ -20,19 +27,19 @@ void ptc_page_check(ptc_page *page, bool succeeded) {
 }
 
 json_t *ptc_page_keep(ptc_page *page, json_t *value) {
-    page->kept = page->kept ? page->kept : json_array();
     const bool kept = json_array_append_new(page->kept, value) == 0;
     ptc_page_check(page, kept);
     return kept ? value : NULL;
 }
 
 const char *ptc_page_text(ptc_page *page, const char *format, ...) {
-    char text[400];
+    char *text = NULL;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    text = vasprintf(&text, format, arguments) < 0 ? NULL : text;
     va_end(arguments);
-    const json_t *kept = ptc_page_keep(page, ptc_json_text(text));
+    const json_t *kept = ptc_page_keep(page, text ? ptc_json_text(text) : NULL);
+    free(text);
     return kept ? json_string_value(kept) : "";
 }
 

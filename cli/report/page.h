@@ -7,7 +7,8 @@
 #include "source.h"
 
 /* Nothing that works on a page returns a status. The page keeps its first failure, and owns every
- * list and text that is made for it. Set `error` and the folder, and zero the rest. */
+ * list and text that is made for it. Set `error`, the folder and the sources, zero the rest, and
+ * start it. */
 typedef struct ptc_page {
     ptc_error *error;
     const char *figure_folder; /* gets a copy of each chart; or NULL */
@@ -20,9 +21,10 @@ typedef struct ptc_page {
     const char *section, *heading, *explanation; /* not written until something follows them */
     bool section_is_open, in_paragraph;
     bool no_gnuplot; /* a chart is missing for that reason */
-    json_t *kept, *colours, *figure_names, *machines;
+    json_t *kept, *colours, *figure_names, *machines, *papers_dilations;
 } ptc_page;
 
+void ptc_page_start(ptc_page *page);
 void ptc_page_release(ptc_page *page);
 
 /* Runs a call that takes page->error, unless the page has failed. */
@@ -34,7 +36,6 @@ void ptc_page_check(ptc_page *page, bool succeeded);
 /* Takes over a new value, and returns it. */
 json_t *ptc_page_keep(ptc_page *page, json_t *value);
 #define PTC_FORMAT_AT(place) __attribute__((format(printf, place, (place) + 1)))
-/* Plain text, cut to the length that a chart's title can have. */
 const char *ptc_page_text(ptc_page *page, const char *format, ...) PTC_FORMAT_AT(2);
 /* Three digits and a unit: "42.1 µs". */
 const char *ptc_page_time(ptc_page *page, double time_us);

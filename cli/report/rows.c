@@ -22,7 +22,7 @@ void ptc_rows_extend(ptc_page *page, json_t *list, const json_t *more) {
 
 const json_t *ptc_rows_where(ptc_page *page, const json_t *list, const char *key,
                              const char *text) {
-    json_t *chosen = ptc_rows_create(page), *row;
+    json_t *chosen = ptc_rows_create(page);
     PTC_EACH(row, list) {
         if (text ? ptc_row_is(row, key, text) : json_is_number(ptc_json_find(row, key))) {
             ptc_rows_append(page, chosen, "O", row);
@@ -45,7 +45,7 @@ static char *group_name(ptc_page *page, const json_t *row, const char *keys) {
 }
 
 const json_t *ptc_rows_group(ptc_page *page, const json_t *list, const char *keys) {
-    json_t *groups = ptc_rows_create(page), *by_name = json_object(), *row;
+    json_t *groups = ptc_rows_create(page), *by_name = json_object();
     PTC_EACH(row, list) {
         char *name = group_name(page, row, keys);
         if (name && !json_object_get(by_name, name)) {
@@ -60,7 +60,7 @@ const json_t *ptc_rows_group(ptc_page *page, const json_t *list, const char *key
 }
 
 const json_t *ptc_rows_least(const json_t *list, const char *key, int sign) {
-    const json_t *least = NULL, *row;
+    const json_t *least = NULL;
     PTC_EACH(row, list) {
         const double value = ptc_json_number_at(row, key);
         if (!isnan(value) && (!least || (value < ptc_json_number_at(least, key)) == (sign > 0))) {
@@ -68,6 +68,10 @@ const json_t *ptc_rows_least(const json_t *list, const char *key, int sign) {
         }
     }
     return least;
+}
+
+double ptc_rows_extreme(const json_t *list, const char *key, int sign) {
+    return ptc_json_number_at(ptc_rows_least(list, key, sign), key);
 }
 
 const char *ptc_rows_text(const json_t *list, const char *key) {
@@ -145,11 +149,11 @@ const char *ptc_row_run_name(ptc_page *page, const json_t *list, const json_t *r
 
 /* The columns are whatever plain values any row has, in the order in which they first appear. */
 ptc_status ptc_rows_write_csv(const json_t *rows, const char *path, ptc_error *error) {
-    json_t *keys = json_object(), *row, *value;
+    json_t *keys = json_object(), *value;
     const char *key;
     bool failed = false;
     PTC_EACH(row, rows) {
-        failed |= json_object_update_missing(keys, row) != 0;
+        failed |= json_object_update_missing(keys, (json_t *)row) != 0;
     }
     json_object_del(keys, "page");
     ptc_column *columns = calloc(json_object_size(keys) + 1, sizeof *columns);

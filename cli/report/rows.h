@@ -25,8 +25,11 @@
 void ptc_rows_add(ptc_page *page, const ptc_source *file, int source);
 ptc_status ptc_rows_write_csv(const json_t *rows, const char *path, ptc_error *error);
 
+/* Declares `item` and its `item_index`. The outer loop runs once. */
 #define PTC_EACH(item, list)                                                                       \
-    for (size_t item##_index = 0; ((item) = json_array_get(list, item##_index)); item##_index++)
+    for (size_t item##_index = 0, item##_once = 1; item##_once; item##_once = 0)                   \
+        for (const json_t *item##_list = (list), *(item);                                          \
+             ((item) = json_array_get(item##_list, item##_index)); item##_index++)
 
 json_t *ptc_rows_create(ptc_page *page);
 /* Appends what json_pack makes of `format`. */
@@ -47,6 +50,8 @@ bool ptc_rows_differ(ptc_page *page, const json_t *list, const char *keys);
 /* The first row in which `key` is least, or with a `sign` of -1 the last in which it is greatest.
  * NULL if it is never a number. */
 const json_t *ptc_rows_least(const json_t *list, const char *key, int sign);
+/* That least or greatest number, or NaN. */
+double ptc_rows_extreme(const json_t *list, const char *key, int sign);
 /* The row of least time among those of a variant, or NULL. */
 const json_t *ptc_rows_quickest(ptc_page *page, const json_t *list, const char *variant);
 /* The text at `key` of a list's first row. */

@@ -81,6 +81,13 @@ grep -q 'torus:16x10 *160 *320 *13 *cube:7 *42.00 *xor *54.00' <(sed 's/<[^>]*>/
 never_says rivals.html 'The work differs'
 says figures/rivals/machine-against-machine-bcast-of-8-b.svg 'torus:16x10, native'
 
+# Machines are two even where their failures differ only at the end of a long list.
+for last in 158 159; do
+    result "dead$last.json" pt:4x4 cube:2 tuned "$last" 9 ".failures = \"$(seq -s , 10 150),$last\""
+done
+ptcube report dead158.json dead159.json --output dead.html
+says dead.html 'Machine against machine'
+
 # Links that differ do not stop a comparison. A node has 4 links here, and 6 there.
 with_links() { echo ".figures.bandwidth_bytes_us = $1 | .results += (.results | map(.bytes = 64))"; }
 result pt-15.json pt:4x4 cube:7 xor 55 34 "$(with_links 15000)"

@@ -26,13 +26,11 @@ static void state_costs(ptc_page *page, const json_t *results, const json_t *rou
 
 /* The case in which the choice of embedding matters most. Returns false if none has a choice. */
 static bool state_choice(ptc_page *page, const json_t *routed) {
-    const json_t *cases = ptc_rows_group(page, routed, "page.case"), *rivals;
     const json_t *best = NULL, *worst = NULL;
     double widest = 0;
-    PTC_EACH(rivals, cases) {
-        const json_t *embeddings = ptc_rows_group(page, rivals, "embedding"), *group;
+    PTC_EACH(rivals, ptc_rows_group(page, routed, "page.case")) {
         json_t *quickest = ptc_rows_create(page);
-        PTC_EACH(group, embeddings) {
+        PTC_EACH(group, ptc_rows_group(page, rivals, "embedding")) {
             ptc_rows_append(page, quickest, "O", ptc_rows_least(group, "page.time_us", 1));
         }
         const json_t *low = ptc_rows_least(quickest, "page.time_us", 1);
@@ -60,7 +58,7 @@ static bool state_choice(ptc_page *page, const json_t *routed) {
 /* One figure for links of several classes would describe none of them. */
 static void state_hop(ptc_page *page, const json_t *fit) {
     const double hop_us = ptc_json_number_at(fit, "latency_us");
-    const json_t *classes = json_object_get(fit, "classes"), *row;
+    const json_t *classes = json_object_get(fit, "classes");
     if (!isfinite(hop_us)) {
         return;
     }
@@ -90,11 +88,9 @@ static void tabulate(ptc_page *page, const json_t *results) {
                                          {"native.bound_ratio", "native \u00f7 bound", 2},
                                          {"remark", "remark", 0}};
     const bool several = ptc_rows_differ(page, results, "page.source");
-    const json_t *cases = ptc_rows_group(page, results, "page.case"), *alike, *run;
     json_t *lines = ptc_rows_create(page);
-    PTC_EACH(alike, cases) {
-        const json_t *runs = ptc_rows_group(page, alike, "page.source");
-        PTC_EACH(run, runs) {
+    PTC_EACH(alike, ptc_rows_group(page, results, "page.case")) {
+        PTC_EACH(run, ptc_rows_group(page, alike, "page.source")) {
             const json_t *routed = ptc_rows_quickest(page, run, "routed");
             const json_t *native = ptc_rows_quickest(page, run, "native");
             const json_t *any = routed ? routed : native ? native : json_array_get(run, 0);
@@ -110,7 +106,7 @@ static void tabulate(ptc_page *page, const json_t *results) {
 }
 
 void ptc_section_embedding_costs(ptc_page *page) {
-    const json_t *timed = ptc_rows_where(page, ptc_rows_timed(page), "kind", "results"), *results;
+    const json_t *timed = ptc_rows_where(page, ptc_rows_timed(page), "kind", "results");
     const json_t *machines = ptc_rows_group(page, timed, "page.conditions page.machine guest");
     PTC_EACH(results, machines) {
         const json_t *routed = ptc_rows_where(page, results, "variant", "routed");
@@ -134,8 +130,7 @@ void ptc_section_embedding_costs(ptc_page *page) {
 }
 
 void ptc_section_embeddings(ptc_page *page) {
-    const json_t *embeddings = ptc_rows_of(page, "embedding"), *row;
-    PTC_EACH(row, embeddings) {
+    PTC_EACH(row, ptc_rows_of(page, "embedding")) {
         const double hops = ptc_json_number_at(row, "dilation");
         const double routes = ptc_json_number_at(row, "round_congestion");
         ptc_page_paragraph(

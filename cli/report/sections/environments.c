@@ -85,7 +85,6 @@ void ptc_section_environments(ptc_page *page) {
             continue;
         }
         ptc_page_heading(page, ptc_page_text(page, "%s", ptc_source_files(source).text), NULL);
-        const json_t *note;
         PTC_EACH(note, json_object_get(source->document, "notes")) {
             ptc_page_paragraph(page, "", "%s", json_is_string(note) ? json_string_value(note) : "");
         }

@@ -58,7 +58,6 @@ static const char *name_of_site(ptc_page *page, const json_t *site) {
 
 static void draw_sites(const subject *own) {
     ptc_chart chart = chart_of(own, "Calls on the critical path");
-    const json_t *site;
     PTC_EACH(site, json_object_get(own->document, "sites")) {
         const double critical = in_unit(own, site, "critical_seconds");
         const double added = fmax(0, in_unit(own, site, "added_seconds"));
@@ -84,7 +83,6 @@ static void draw_curves(const subject *own) {
         ptc_chart chart = chart_of(own, curves[i].title);
         chart.x = (ptc_axis){PTC_SCALE_NODES, curves[i].label};
         chart.y = (ptc_axis){PTC_SCALE_GROWTH, "time \u00f7 time on these links"};
-        const json_t *replay;
         PTC_EACH(replay, json_object_get(own->document, curves[i].curve)) {
             ptc_chart_point point = ptc_chart_point_of(replay, curves[i].figure, "seconds");
             const bool is_limit = point.x == ptc_json_number_at(own->document, curves[i].limit);
@@ -116,7 +114,6 @@ static void draw_machine(const subject *own) {
 static void list_first(const subject *own, const char *key, const ptc_column *columns,
                        size_t count) {
     json_t *rows = ptc_rows_create(own->page);
-    const json_t *row;
     PTC_EACH(row, json_object_get(own->document, key)) {
         if (row_index < LISTED_ROWS) {
             ptc_rows_append(own->page, rows, "O", row);
@@ -176,7 +173,6 @@ static void explain(ptc_page *page, const json_t *row) {
 }
 
 void ptc_section_explanations(ptc_page *page) {
-    const json_t *row;
     PTC_EACH(row, ptc_rows_of(page, "explanation")) {
         explain(page, row);
     }

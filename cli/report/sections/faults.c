@@ -28,7 +28,6 @@ static void draw(ptc_page *page, const json_t *slice, const fault_kind *kind) {
         {PTC_SCALE_COUNT, kind->plural},
         {PTC_SCALE_GROWTH, "time \u00f7 healthy time"},
         .spread = true};
-    const json_t *row;
     PTC_EACH(row, slice) {
         const char *machine = ptc_json_string_at(row, "page.machine");
         const char *embedding = ptc_json_string_at(row, "embedding");
@@ -49,7 +48,7 @@ static void draw_study(ptc_page *page, const json_t *study) {
     const bool nodes_vary = ptc_rows_differ(page, study, "dead_nodes");
     const bool wanted[] = {links_vary || !nodes_vary, nodes_vary};
     for (size_t i = 0; i < PTC_LENGTH(kinds); i++) {
-        const json_t *slices = ptc_rows_group(page, study, kinds[i].other_key), *slice;
+        const json_t *slices = ptc_rows_group(page, study, kinds[i].other_key);
         PTC_EACH(slice, wanted[i] ? slices : NULL) {
             draw(page, slice, &kinds[i]);
         }
@@ -92,13 +91,13 @@ void ptc_section_faults(ptc_page *page) {
                                          {"embedding", "embedding", 0},
                                          {"algorithm", "algorithm", 0},
                                          {"worst_failures", "worst set", 0}};
-    const json_t *all = ptc_rows_of(page, "faults"), *study;
+    const json_t *all = ptc_rows_of(page, "faults");
     const json_t *studies = ptc_rows_group(page, all, "page.conditions page.case");
     if (json_array_size(studies) == 0) {
         return;
     }
     state(page, json_array_get(studies, 0));
-    if (ptc_json_number_at(ptc_rows_least(all, "cut_off", -1), "cut_off") > 0) {
+    if (ptc_rows_extreme(all, "cut_off", -1) > 0) {
         ptc_page_paragraph(page, "warning",
                            "Some trials left no way to run. They are not in the slowdowns; the "
                            "table counts them as cut off.");

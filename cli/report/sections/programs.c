@@ -3,7 +3,6 @@
 #include "sections.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static bool is_variant(const json_t *row, const char *variant) {
     return ptc_row_is(row, "variant", variant);
@@ -30,13 +29,11 @@ static const char *colour_of(const json_t *row) {
 
 /* A bar for each run of one program, split into computing and waiting. */
 static void draw_times(ptc_page *page, const json_t *runs) {
-    const double longest_s = ptc_json_number_at(ptc_rows_least(runs, "seconds", -1), "seconds");
-    const ptc_time_unit unit = ptc_time_unit_for(longest_s * 1e6);
+    const ptc_time_unit unit = ptc_time_unit_for(ptc_rows_extreme(runs, "seconds", -1) * 1e6);
     const double scale = 1e6 / unit.us;
     ptc_chart chart = {
         page, ptc_page_text(page, "Where the time goes: %s", ptc_rows_text(runs, "page.case")),
         ptc_rows_text(runs, "page.conditions"), .x.label = unit.axis_label};
-    const json_t *row;
     PTC_EACH(row, runs) {
         const double seconds = ptc_json_number_at(row, "seconds"), busy_s = computing_s(row);
         const char *name = name_of(page, row), *colour = colour_of(row);
@@ -60,7 +57,7 @@ static void say_where(ptc_page *page, const json_t *row) {
 }
 
 static void state_cost(ptc_page *page, const json_t *runs) {
-    json_t *embedded = ptc_rows_create(page), *row;
+    json_t *embedded = ptc_rows_create(page);
     PTC_EACH(row, runs) {
         if (!is_variant(row, "direct")) {
             ptc_rows_append(page, embedded, "O", row);
@@ -100,54 +97,41 @@ void ptc_section_costs(ptc_page *page) {
                                          {"cost_low", "from", 2},
                                          {"cost_high", "to", 2},
                                          {"communication_cost", "communication alone", 2}};
-    const json_t *files =
-        ptc_rows_group(page, ptc_rows_of(page, "cost"), "page.source page.conditions");
-    const json_t *runs;
-    PTC_EACH(runs, files) {
+    PTC_EACH(runs, ptc_rows_group(page, ptc_rows_of(page, "cost"), "page.source page.conditions")) {
         state_cost(page, runs);
         draw_times(page, runs);
         ptc_page_table(page, runs, columns, PTC_LENGTH(columns));
     }
 }
 
-static int descending(const void *first, const void *second) {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a < b) - (a > b);
-}
-
 /* Says how busy the links were, and adds them to the chart, the busiest first. */
 static void state_links(ptc_page *page, const json_t *run, ptc_chart *chart) {
-    const json_t *links = json_object_get(ptc_row_source(page, run)->document, "links"), *link;
+    json_t *links = json_object_get(ptc_row_source(page, run)->document, "links");
     const json_t *busiest = ptc_rows_least(links, "busy_seconds", -1);
+    const double busiest_s = ptc_json_number_at(busiest, "busy_seconds");
     const double seconds = ptc_json_number_at(run, "seconds");
     const size_t count = json_array_size(links);
-    if (!(ptc_json_number_at(busiest, "busy_seconds") > 0 && seconds > 0)) {
+    if (!(busiest_s > 0 && seconds > 0)) {
         return;
     }
-    double *percents = calloc(count, sizeof *percents), total = 0;
-    if (!percents) {
-        ptc_page_check(page, false);
-        return;
-    }
+    double total_s = 0;
     PTC_EACH(link, links) {
-        percents[link_index] =
-            100 * json_number_value(json_object_get(link, "busy_seconds")) / seconds;
-        total += percents[link_index];
+        total_s += json_number_value(json_object_get(link, "busy_seconds"));
     }
-    qsort(percents, count, sizeof *percents, descending);
     ptc_page_say(page,
                  " The busiest link, from %.0f to %.0f, was busy for *%.3g%%* of the time, and the "
                  "average one for %.3g%%.",
                  ptc_json_number_at(busiest, "from"), ptc_json_number_at(busiest, "to"),
-                 percents[0], total / (double)count);
+                 100 * busiest_s / seconds, 100 * total_s / seconds / (double)count);
     enum { STEPS = 20 };
     const ptc_curve curve = PTC_CURVE(name_of(page, run), colour_of(run), JOINED);
+    PTC_PAGE_TRY(page, ptc_json_sort(links, "-busy_seconds", "from", page->error));
     for (size_t step = 0; step <= STEPS; step++) {
+        const json_t *link = json_array_get(links, (count - 1) * step / STEPS);
+        const double percent = 100 * ptc_json_number_at(link, "busy_seconds") / seconds;
         ptc_chart_add(chart, curve,
-                      (ptc_chart_point){.x = 100.0 * (double)step / STEPS,
-                                        .y = percents[(count - 1) * step / STEPS]});
+                      (ptc_chart_point){.x = 100.0 * (double)step / STEPS, .y = percent});
     }
-    free(percents);
 }
 
 static void state_run(ptc_page *page, const json_t *run, const json_t *alike) {
@@ -172,7 +156,6 @@ static void state_run(ptc_page *page, const json_t *run, const json_t *alike) {
     ptc_page_paragraph(page, "", "Timing: %s. It sent %s bytes.",
                        ptc_json_string_at(run, "page.conditions"),
                        ptc_count_text(ptc_json_number_at(run, "bytes")).text);
-    const json_t *other;
     PTC_EACH(other, is_variant(run, "direct") ? NULL : alike) {
         if (is_variant(other, "direct") && ptc_json_number_at(other, "seconds") > 0) {
             ptc_page_say(page, " It took %.2f\u00d7 the time of the direct run in %s.",
@@ -190,7 +173,6 @@ static void state_run(ptc_page *page, const json_t *run, const json_t *alike) {
 void ptc_section_runs(ptc_page *page) {
     const json_t *programs = ptc_rows_group(page, ptc_rows_of(page, "statistics"),
                                             "page.conditions page.case guest ranks progress");
-    const json_t *alike, *run;
     PTC_EACH(alike, programs) {
         ptc_chart links = {
             page,

@@ -5,12 +5,12 @@
 #include <string.h>
 
 /* What the paper's embedding of the row's guest would have, or NaN where it does not apply. */
-static double papers_dilation(const json_t *row, json_t *known) {
+static double papers_dilation(ptc_page *page, const json_t *row) {
+    json_t *known = page->papers_dilations;
     const ptc_embedding_request request = {.machine = ptc_json_string_at(row, "machine"),
                                            .guest = ptc_json_string_at(row, "guest"),
                                            .embedding = "paper"};
-    char name[256];
-    snprintf(name, sizeof name, "%s %s", request.machine, request.guest);
+    const char *name = ptc_page_text(page, "%s %s", request.machine, request.guest);
     if (!json_object_get(known, name)) {
         ptc_embedding *embedding = NULL;
         int32_t dilation = 0;
@@ -27,7 +27,7 @@ static double papers_dilation(const json_t *row, json_t *known) {
     return dilation > 0 ? dilation : NAN;
 }
 
-static void draw(ptc_page *page, const json_t *study, json_t *known) {
+static void draw(ptc_page *page, const json_t *study) {
     const bool same_work = !ptc_rows_differ(page, study, "guest");
     ptc_chart chart = {
         page,
@@ -38,19 +38,17 @@ static void draw(ptc_page *page, const json_t *study, json_t *known) {
             ptc_json_string_at(ptc_rows_least(study, "nodes", 1), "guest"), same_work ? "" : " to ",
             same_work ? "" : ptc_json_string_at(ptc_rows_least(study, "nodes", -1), "guest")),
         .x = {PTC_SCALE_NODES, "nodes"}, .y = {PTC_SCALE_RATIO, "routed \u00f7 direct time"}};
-    const json_t *points = ptc_rows_group(page, study, "embedding machine"), *group;
-    PTC_EACH(group, points) {
+    PTC_EACH(group, ptc_rows_group(page, study, "embedding machine")) {
         const json_t *row = ptc_rows_least(group, "page.time_us", 1);
         const char *embedding = ptc_json_string_at(row, "embedding");
         ptc_chart_add(&chart, PTC_CURVE(embedding, embedding, JOINED),
                       ptc_chart_point_of(row, "nodes", "dilation_cost"));
     }
-    const json_t *machines = ptc_rows_group(page, study, "machine");
-    PTC_EACH(group, machines) {
+    PTC_EACH(group, ptc_rows_group(page, study, "machine")) {
         const json_t *row = json_array_get(group, 0);
         ptc_chart_add(&chart, PTC_CURVE("the paper's dilation", "direct", MODEL),
                       (ptc_chart_point){.x = ptc_json_number_at(row, "nodes"),
-                                        .y = papers_dilation(row, known)});
+                                        .y = papers_dilation(page, row)});
     }
     ptc_chart_finish(&chart);
 }
@@ -61,7 +59,7 @@ static const json_t *quickest_at_end(ptc_page *page, const json_t *study, int si
     return ptc_rows_least(ptc_rows_where(page, study, "machine", machine), "page.time_us", 1);
 }
 
-static void state(ptc_page *page, const json_t *study, json_t *known) {
+static void state(ptc_page *page, const json_t *study) {
     const json_t *small = quickest_at_end(page, study, 1),
                  *large = quickest_at_end(page, study, -1);
     ptc_page_paragraph(page, "lead", "%s, ", ptc_rows_text(study, "page.opening"));
@@ -73,9 +71,9 @@ static void state(ptc_page *page, const json_t *study, json_t *known) {
                  ptc_json_string_at(small, "embedding"), ptc_json_number_at(large, "dilation_cost"),
                  ptc_json_number_at(large, "nodes"), ptc_json_string_at(large, "machine"),
                  ptc_json_string_at(large, "embedding"));
-    if (papers_dilation(small, known) > 0 && papers_dilation(large, known) > 0) {
+    if (papers_dilation(page, small) > 0 && papers_dilation(page, large) > 0) {
         ptc_page_say(page, " The paper's dilation goes from %.0f to %.0f.",
-                     papers_dilation(small, known), papers_dilation(large, known));
+                     papers_dilation(page, small), papers_dilation(page, large));
     }
     ptc_page_paragraph(page, "",
                        "Each chart is one operation at one size. The direct time is that of the "
@@ -88,7 +86,7 @@ static void state(ptc_page *page, const json_t *study, json_t *known) {
 
 /* Of a machine's rows, those of the guest that has most vertices. */
 static const json_t *of_largest_guest(ptc_page *page, const json_t *list) {
-    const json_t *guests = ptc_rows_group(page, list, "guest"), *group, *largest = list;
+    const json_t *guests = ptc_rows_group(page, list, "guest"), *largest = list;
     int32_t most = -1;
     PTC_EACH(group, json_array_size(guests) > 1 ? guests : NULL) {
         ptc_network *guest = NULL;
@@ -105,15 +103,13 @@ static const json_t *of_largest_guest(ptc_page *page, const json_t *list) {
  * has either the largest guest of each machine, or one guest throughout. */
 static void add_studies(ptc_page *page, const json_t *list, json_t *studies) {
     json_t *largest = ptc_rows_create(page);
-    const json_t *machines = ptc_rows_group(page, list, "machine"), *group;
-    PTC_EACH(group, machines) {
+    PTC_EACH(group, ptc_rows_group(page, list, "machine")) {
         ptc_rows_extend(page, largest, of_largest_guest(page, group));
     }
     ptc_rows_append(page, studies, "O", largest);
     const char *drawn =
         ptc_rows_differ(page, largest, "guest") ? "" : ptc_rows_text(largest, "guest");
-    const json_t *guests = ptc_rows_group(page, list, "guest");
-    PTC_EACH(group, guests) {
+    PTC_EACH(group, ptc_rows_group(page, list, "guest")) {
         if (strcmp(ptc_rows_text(group, "guest"), drawn) != 0) {
             ptc_rows_append(page, studies, "O", group);
         }
@@ -123,22 +119,19 @@ static void add_studies(ptc_page *page, const json_t *list, json_t *studies) {
 void ptc_section_scaling(ptc_page *page) {
     const json_t *costs = ptc_rows_where(page, ptc_rows_timed(page), "dilation_cost", NULL);
     costs = ptc_rows_where(page, ptc_rows_where(page, costs, "variant", "routed"), "failures", "");
-    const json_t *cases = ptc_rows_group(page, ptc_rows_where(page, costs, "nodes", NULL),
-                                         "page.conditions page.family page.case");
-    json_t *known = ptc_page_keep(page, json_object());
+    costs = ptc_rows_where(page, costs, "nodes", NULL);
     json_t *studies = ptc_rows_create(page);
-    const json_t *study;
-    PTC_EACH(study, cases) {
+    PTC_EACH(study, ptc_rows_group(page, costs, "page.conditions page.family page.case")) {
         add_studies(page, study, studies);
     }
     bool stated = false;
     PTC_EACH(study, studies) {
         if (ptc_rows_differ(page, study, "nodes")) {
             if (!stated) {
-                state(page, study, known);
+                state(page, study);
             }
             stated = true;
-            draw(page, study, known);
+            draw(page, study);
         }
     }
 }

@@ -45,7 +45,6 @@ static void warn_if(ptc_page *page, bool condition, const char *warning) {
 static void write_warnings(ptc_page *page) {
     size_t failed = 0;
     bool unfinished = false, crowded = false, no_computation = false, rough = false;
-    const json_t *row;
     PTC_EACH(row, page->rows) {
         const ptc_basis basis = ptc_row_source(page, row)->basis;
         failed += json_is_false(json_object_get(row, "verified"));

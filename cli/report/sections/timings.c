@@ -23,7 +23,6 @@ static ptc_chart_point median_of(const json_t *row, const char *x_key) {
 static void add_times(ptc_chart *chart, const json_t *line) {
     ptc_page *page = chart->page;
     const bool rivals = has_rival_algorithms(page, line);
-    const json_t *row;
     PTC_EACH(row, line) {
         const char *name = curve_name(page, ptc_json_string_at(row, "variant"), row, rivals);
         const char *colour =
@@ -38,20 +37,16 @@ static void add_times(ptc_chart *chart, const json_t *line) {
 }
 
 static void chart_times(ptc_page *page, const json_t *results) {
-    const json_t *charts = ptc_rows_group(page, results, "page.source page.conditions operation");
-    const json_t *rows, *each;
-    PTC_EACH(rows, charts) {
+    PTC_EACH(rows, ptc_rows_group(page, results, "page.source page.conditions operation")) {
         ptc_chart chart = {page,
                            ptc_page_text(page, "Time of %s: %s", ptc_rows_text(rows, "operation"),
                                          ptc_row_source_name(page, json_array_get(rows, 0))),
                            ptc_rows_text(rows, "page.conditions"),
                            .x = {PTC_SCALE_BYTES, "message size"}, .y = {PTC_SCALE_TIME, "time"}};
-        const json_t *lines = ptc_rows_group(page, rows, "variant");
-        PTC_EACH(each, lines) {
+        PTC_EACH(each, ptc_rows_group(page, rows, "variant")) {
             add_times(&chart, each);
         }
-        const json_t *sizes = ptc_rows_group(page, rows, "bytes");
-        PTC_EACH(each, sizes) {
+        PTC_EACH(each, ptc_rows_group(page, rows, "bytes")) {
             ptc_chart_point bound = ptc_chart_point_of(ptc_rows_least(each, "lower_bound_us", 1),
                                                        "bytes", "lower_bound_us");
             bound.rough = false;
@@ -63,7 +58,6 @@ static void chart_times(ptc_page *page, const json_t *results) {
 
 static void add_costs(ptc_chart *chart, const json_t *line, const char *name, const char *colour) {
     const bool rivals = has_rival_algorithms(chart->page, line);
-    const json_t *row;
     PTC_EACH(row, line) {
         ptc_chart_add(chart, PTC_CURVE(curve_name(chart->page, name, row, rivals), colour, JOINED),
                       ptc_chart_point_of(row, "bytes", "dilation_cost"));
@@ -74,7 +68,7 @@ static void add_costs(ptc_chart *chart, const json_t *line, const char *name, co
  * and operation, with a line for each run. */
 static void chart_costs(ptc_page *page, const json_t *results) {
     const bool one_run = !ptc_rows_differ(page, results, "page.source");
-    const json_t *costs = ptc_rows_where(page, results, "dilation_cost", NULL), *rows, *line;
+    const json_t *costs = ptc_rows_where(page, results, "dilation_cost", NULL);
     const json_t *charts = ptc_rows_group(
         page, costs, one_run ? "page.conditions" : "page.conditions machine operation");
     PTC_EACH(rows, charts) {
@@ -85,8 +79,7 @@ static void chart_costs(ptc_page *page, const json_t *results) {
                            ptc_rows_text(rows, "page.conditions"),
                            .x = {PTC_SCALE_BYTES, "message size"},
                            .y = {PTC_SCALE_RATIO, "routed \u00f7 direct time"}};
-        const json_t *lines = ptc_rows_group(page, rows, "page.source operation");
-        PTC_EACH(line, lines) {
+        PTC_EACH(line, ptc_rows_group(page, rows, "page.source operation")) {
             const char *colour = ptc_rows_text(line, one_run ? "operation" : "embedding");
             add_costs(&chart, line,
                       one_run ? colour : ptc_row_run_name(page, rows, json_array_get(line, 0)),
@@ -106,12 +99,10 @@ static void add_hop_point(ptc_chart *chart, const json_t *point) {
 }
 
 static void chart_hops(ptc_page *page, const json_t *results) {
-    const json_t *runs = ptc_rows_group(page, results, "page.source"), *run, *points, *point;
-    PTC_EACH(run, runs) {
+    PTC_EACH(run, ptc_rows_group(page, results, "page.source")) {
         const json_t *first = json_array_get(run, 0);
         const json_t *all = ptc_json_find(ptc_row_source(page, first)->document, "fit.points");
-        const json_t *sizes = ptc_rows_group(page, all, "bytes");
-        PTC_EACH(points, sizes) {
+        PTC_EACH(points, ptc_rows_group(page, all, "bytes")) {
             const double bytes = ptc_json_number_at(json_array_get(points, 0), "bytes");
             ptc_chart chart = {
                 page,

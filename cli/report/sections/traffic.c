@@ -12,7 +12,6 @@ static void draw(ptc_page *page, const json_t *study) {
                       ptc_rows_text(study, links_differ ? "page.timing" : "page.conditions")),
         {PTC_SCALE_PLAIN, in_rates ? "offered by each node (GB/s)" : "offered load (links a node)"},
         .y = {PTC_SCALE_PLAIN, "mean latency (\u00b5s)"}};
-    const json_t *row, *point;
     PTC_EACH(row, study) {
         const char *machine = ptc_json_string_at(row, "page.machine");
         const double link_rate = ptc_json_number_at(row, "bandwidth_bytes_us") / 1000;
@@ -20,8 +19,7 @@ static void draw(ptc_page *page, const json_t *study) {
                                ? ptc_page_text(page, "%.100s, %.3g \u00b5s, %.3g GB/s", machine,
                                                ptc_json_number_at(row, "latency_us"), link_rate)
                                : machine;
-        const json_t *points = ptc_json_find(row, "page.result.points");
-        PTC_EACH(point, points) {
+        PTC_EACH(point, ptc_json_find(row, "page.result.points")) {
             ptc_chart_point drawn = ptc_chart_point_of(point, "offered_load", "mean_latency_us");
             if (drawn.x <= ptc_json_number_at(row, "saturation_load")) {
                 drawn.x *= in_rates ? link_rate : 1;
@@ -40,7 +38,7 @@ void ptc_section_traffic(ptc_page *page) {
                                          {"saturation_bytes_us", "a node (MB/s)", 0},
                                          {"mean_hops", "mean hops", 2},
                                          {"page.conditions", "conditions", 0}};
-    const json_t *all = ptc_rows_of(page, "traffic"), *study;
+    const json_t *all = ptc_rows_of(page, "traffic");
     const json_t *studies = ptc_rows_group(page, all, "pattern page.timing");
     const json_t *first = json_array_get(studies, 0);
     const json_t *best = ptc_rows_least(first, "saturation_bytes_us", -1),
