@@ -140,6 +140,8 @@ static void doubts_and_damage_are_refused(void) {
         {"b.mtx", MATRIX "coordinate real general\n2 3 1\n1 2 1\n", "not square"},
         {"b.csv", "from,to\n", "has no links"},
         {"b.txt", "one other\na b\nb c\nc a\n", "may be a header"},
+        {"b.csv", "from,to\na,b\nb,1 2\n", "'1 2' is not one node"},
+        {"b.csv", "from,to\na,b\nb,c\nc,a\n1 2\n", "with the file's delimiter"},
         {"b.txt", "3 3\n0 1\n", "self-loop"},
         {"b.txt", "4 6\n1 2\n1 3\n1 4\n2 3\n2 4\n3 4\n", "counts of nodes and links"},
         {"b.txt", "a b\nb \xe9\n", "not UTF-8"},
