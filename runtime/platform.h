@@ -9,6 +9,10 @@
 ptc_status ptc_platform_hand_out(MPI_Comm comm, ptc_status status, ptc_embedding **embedding,
                                  ptc_error *error);
 
+/* Under SimGrid the relays let so much time pass, and go on relaying but run no callback. */
+void ptc_platform_spend(ptc_runtime *runtime, double duration_s);
+void ptc_platform_release(ptc_runtime *runtime);
+
 static inline bool ptc_is_first_rank(MPI_Comm comm) {
     int rank;
     MPI_Comm_rank(comm, &rank);

@@ -22,11 +22,17 @@ typedef struct ptc_envelope {
     int32_t tag;     /* a receive may give PTC_ANY_TAG */
 } ptc_envelope;
 
-/* None of these three blocks or runs a callback, and the type may be freed as soon as they return.
+/* None of these blocks or runs a callback, and the type may be freed as soon as they return.
  * A synchronous send completes only once a receive has matched it. */
 ptc_status ptc_transfer_send(ptc_runtime *runtime, const void *buffer, int64_t count,
                              MPI_Datatype type, ptc_envelope to, bool synchronous,
                              ptc_request **request);
+/* A standard send, for a caller that can do without a request: *request is NULL if the send is over
+ * already, as a short one mostly is. */
+ptc_status ptc_transfer_dispatch(ptc_runtime *runtime, const void *buffer, int64_t count,
+                                 MPI_Datatype type, ptc_envelope to, ptc_request **request);
+ptc_status ptc_transfer_dispatch_bytes(ptc_runtime *runtime, const void *buffer, int64_t bytes,
+                                       ptc_envelope to, ptc_request **request);
 /* A send of bytes on a routed runtime, along a route of its own to another vertex. The route has at
  * most PTC_MAX_NAMED_HOPS live links, repeats no node and outlives the request. Messages keep their
  * order only if they take the same route. */
@@ -34,15 +40,12 @@ ptc_status ptc_transfer_send_along(ptc_runtime *runtime, const void *buffer, int
                                    ptc_envelope to, ptc_route route, ptc_request **request);
 ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
                              ptc_envelope from, ptc_request **request);
+ptc_status ptc_transfer_recv_bytes(ptc_runtime *runtime, void *buffer, int64_t bytes,
+                                   ptc_envelope from, ptc_request **request);
 typedef struct ptc_message ptc_message;
 ptc_status ptc_transfer_recv_claimed(ptc_runtime *runtime, void *buffer, int64_t count,
                                      MPI_Datatype type, ptc_message *message,
                                      ptc_request **request);
-
-/* Sends a few bytes at once, with no request, if it can; otherwise does nothing and says so. It
- * spares a blocking send the request that ptc_transfer_send would make. */
-bool ptc_express_send(ptc_runtime *runtime, const void *buffer, int64_t count, MPI_Datatype type,
-                      ptc_envelope to);
 
 /* Looks among the messages that have arrived, without making progress. If `claimed` is not NULL
  * the message is withdrawn from matching, as by MPI_Mprobe. */
@@ -79,7 +82,8 @@ ptc_status ptc_request_result(const ptc_request *request, ptc_receipt *receipt);
 /* For a caller that remembers what it learnt of a request: *memo is set to 0 when the request next
  * completes, is released or is given another memo, which may be NULL. */
 void ptc_request_keep_memo(ptc_request *request, uintptr_t *memo);
-/* ptc_wait for a request of the layers above, of which the engine knows nothing. */
+/* ptc_wait for a request of the layers above, of which the engine knows nothing. *request becomes
+ * NULL unless the runtime has failed. */
 ptc_status ptc_request_wait(ptc_runtime *runtime, ptc_request **request, ptc_receipt *receipt);
 /* Gives the request up. An operation still under way carries on. */
 void ptc_request_release(ptc_runtime *runtime, ptc_request *request);

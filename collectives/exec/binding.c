@@ -19,9 +19,7 @@ static ptc_status bind_op(ptc_binding *binding, ptc_runtime *runtime, const ptc_
         return REFUSE(runtime, "the op is MPI_OP_NULL");
     }
     ptc_combiner *combiner = &binding->combiner;
-    PTC_TRY(ptc_type_describe(runtime, call->recv.type, &combiner->layout));
-    combiner->op = call->op;
-    combiner->type = call->recv.type;
+    PTC_TRY(ptc_combiner_bind(combiner, runtime, call->op, call->recv.type));
     int commutative;
     MPI_Op_commutative(call->op, &commutative);
     binding->problem.commutative = commutative;

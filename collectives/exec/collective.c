@@ -83,6 +83,7 @@ static ptc_status build(ptc_execution *run, const ptc_algorithm *asked) {
         group->last_program = group->next_eviction;
         program = &group->programs[group->last_program];
         group->next_eviction = (group->next_eviction + 1) % PTC_CACHED_PROGRAMS;
+        ptc_executions_forget(group->shared);
     }
     program->problem = *problem;
     program->asked = asked;
@@ -119,7 +120,7 @@ static bool is_same_buffer(const ptc_buffer *one, const ptc_buffer *other) {
 
 /* An iterative code makes the same call again and again. Checking a short one afresh would take a
  * third as long as its message. */
-static ptc_execution *take_repeat(ptc_group *group, const ptc_call *call) {
+static inline ptc_execution *take_repeat(ptc_group *group, const ptc_call *call) {
     ptc_execution *run = group->shared->idle_executions;
     if (!run || !run->repeatable || run->group != group) {
         return NULL;
@@ -128,16 +129,28 @@ static ptc_execution *take_repeat(ptc_group *group, const ptc_call *call) {
     if (call->operation != last->operation || call->varying || call->root != last->root ||
         call->op != last->op || (group->native || call->native) != run->binding.problem.native ||
         !is_same_buffer(&call->send, &last->send) || !is_same_buffer(&call->recv, &last->recv) ||
-        !serves(run->program, &run->binding.problem, asked_for(group, call))) {
+        run->program->asked != asked_for(group, call)) {
         return NULL;
     }
     group->shared->idle_executions = run->next_idle;
     return run;
 }
 
-static inline ptc_status start(ptc_group *group, const ptc_call *call, ptc_request **request) {
-    /* A call that this member refuses has a number too, since the others may run it. */
-    int32_t number = (int32_t)(group->calls++ % PTC_CALL_NUMBERS);
+/* A call that this member refuses has a number too, since the others may run it. */
+static inline int32_t next_number(ptc_group *group) {
+    return (int32_t)(group->calls++ % PTC_CALL_NUMBERS);
+}
+
+static inline void assign(ptc_execution *run, const ptc_call *call, int32_t number,
+                          ptc_request *request) {
+    run->request = request;
+    run->report = call->report;
+    run->number = number;
+    run->group->last_algorithm = run->program->report.algorithm;
+}
+
+static ptc_status start(ptc_group *group, const ptc_call *call, ptc_request **request) {
+    const int32_t number = next_number(group);
     ptc_status status = PTC_OK;
     ptc_execution *run = take_repeat(group, call);
     if (!run) {
@@ -148,18 +161,16 @@ static inline ptc_status start(ptc_group *group, const ptc_call *call, ptc_reque
         status = ptc_request_create(run->runtime, request);
     }
     if (status != PTC_OK) {
+        run->repeatable = false;
         ptc_binding_close(&run->binding, run->runtime, status);
         ptc_execution_retire(run, group->shared);
         return status;
     }
-    run->request = request ? *request : NULL;
-    run->report = call->report;
-    run->number = number;
-    group->last_algorithm = run->program->report.algorithm;
+    assign(run, call, number, request ? *request : NULL);
     if (ptc_runtime_describes(run->runtime)) {
         ptc_execution_describe(run);
     }
-    return ptc_execution_start(run);
+    return ptc_execution_start(run, false);
 }
 
 ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_request **request) {
@@ -171,6 +182,11 @@ ptc_status ptc_collective_start(ptc_group *group, const ptc_call *call, ptc_requ
     }
     ptc_runtime *runtime = group->shared->runtime;
     const bool describes = ptc_runtime_describes(runtime);
+    ptc_execution *repeat = request || describes ? NULL : take_repeat(group, call);
+    if (repeat) {
+        assign(repeat, call, next_number(group), NULL);
+        return ptc_execution_start(repeat, true);
+    }
     PTC_TRY(describes ? ptc_live_enter(runtime) : PTC_OK);
     const ptc_status status = start(group, call, request);
     return describes ? ptc_live_leave(runtime, status) : status;

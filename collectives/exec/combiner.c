@@ -6,9 +6,51 @@
 
 #include <stdalign.h>
 #include <stddef.h>
+#include <string.h>
 
 /* Items with gaps are unpacked this much at a time, which stays in the cache. */
 enum { BATCH_BYTES = 1 << 16 };
+
+/* For a few numbers, MPI_Reduce_local's checks would be a twentieth of the whole call. A sum of
+ * integers wraps around, as it does there. */
+#define OF_FEW(name, type, result)                                                                 \
+    static void name(const char *from, char *to, int64_t bytes) {                                  \
+        for (int64_t at = 0; at < bytes; at += sizeof(type)) {                                     \
+            type left, right;                                                                      \
+            memcpy(&left, from + at, sizeof left);                                                 \
+            memcpy(&right, to + at, sizeof right);                                                 \
+            right = result;                                                                        \
+            memcpy(to + at, &right, sizeof right);                                                 \
+        }                                                                                          \
+    }
+#define SUM_MAX_MIN(type, summed_as)                                                               \
+    OF_FEW(sum_##type, summed_as, left + right)                                                    \
+    OF_FEW(max_##type, type, right > left ? right : left)                                          \
+    OF_FEW(min_##type, type, right < left ? right : left)                                          \
+    static ptc_arithmetic *for_##type(MPI_Op op) {                                                 \
+        return op == MPI_SUM   ? sum_##type                                                        \
+               : op == MPI_MAX ? max_##type                                                        \
+               : op == MPI_MIN ? min_##type                                                        \
+                               : NULL;                                                             \
+    }
+SUM_MAX_MIN(double, double)
+SUM_MAX_MIN(int32_t, uint32_t)
+SUM_MAX_MIN(int64_t, uint64_t)
+
+ptc_status ptc_combiner_bind(ptc_combiner *combiner, ptc_runtime *runtime, MPI_Op op,
+                             MPI_Datatype type) {
+    PTC_TRY(ptc_type_describe(runtime, type, &combiner->layout));
+    const bool is_signed =
+        type == MPI_INT || type == MPI_LONG || type == MPI_INT32_T || type == MPI_INT64_T;
+    const int64_t signed_bytes = is_signed ? combiner->layout.size : 0;
+    combiner->op = op;
+    combiner->type = type;
+    combiner->of_few = type == MPI_DOUBLE                ? for_double(op)
+                       : signed_bytes == sizeof(int32_t) ? for_int32_t(op)
+                       : signed_bytes == sizeof(int64_t) ? for_int64_t(op)
+                                                         : NULL;
+    return PTC_OK;
+}
 
 static ptc_status reduce(const ptc_combiner *combiner, ptc_runtime *runtime, const void *from,
                          void *to, int64_t count) {

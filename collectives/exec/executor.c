@@ -10,7 +10,7 @@
 #include <string.h>
 
 static bool advance(ptc_execution *run);
-static ptc_status finish(ptc_execution *run);
+static inline ptc_status finish(ptc_execution *run);
 
 static void note(ptc_execution *run, ptc_status status) {
     if (run->status == PTC_OK) {
@@ -52,6 +52,7 @@ static bool begin_stage(ptc_execution *run) {
     if (schedule->failed || !ptc_store_grow(&run->memory.scratch, schedule->scratch_bytes) ||
         !ptc_store_grow(&run->slots, slot_bytes)) {
         note(run, PTC_FAIL_MEMORY(ptc_runtime_error_slot(run->runtime)));
+        run->repeatable = false;
         return false;
     }
     if (schedule->mismatched) {
@@ -68,31 +69,33 @@ static bool begin_stage(ptc_execution *run) {
     }
     run->settled = 0;
     run->open_messages = 0;
-    run->waits_in_place = !run->request && schedule->last_lane == 0;
     return true;
 }
 
-static void start_message(ptc_execution *run, const ptc_step *step, ptc_slot *slot) {
+static ptc_status send_along(ptc_execution *run, const ptc_step *step, const char *data,
+                             ptc_envelope to, ptc_request **request) {
+    ptc_route route = {0};
+    route.nodes = (ptc_node *)ptc_step_route(&run->program->schedule, step, &route.hops);
+    return ptc_transfer_send_along(run->runtime, data, step->bytes, to, route, request);
+}
+
+__attribute__((always_inline)) static inline void
+start_message(ptc_execution *run, const ptc_step *step, bool sends, ptc_slot *slot) {
     ptc_envelope envelope = {.context = run->group->context,
                              .peer = ptc_group_peer(run->group, step->peer),
                              .tag = step->tag * PTC_CALL_NUMBERS + run->number};
-    bool sends = step->kind == PTC_STEP_SEND;
     /* An empty message needs no buffer, but the runtime's short cut wants an address. */
     char *data =
         step->bytes ? ptc_memory_at(&run->memory, sends ? step->from : step->to) : (char *)run;
+    ptc_status status =
+        !sends ? ptc_transfer_recv_bytes(run->runtime, data, step->bytes, envelope, &slot->request)
+        : step->route ? send_along(run, step, data, envelope, &slot->request)
+                      : ptc_transfer_dispatch_bytes(run->runtime, data, step->bytes, envelope,
+                                                    &slot->request);
     slot->state = PTC_SLOT_DONE;
-    ptc_route route = {0};
-    if (sends && step->route) {
-        route.nodes = (ptc_node *)ptc_step_route(&run->program->schedule, step, &route.hops);
-    } else if (sends && ptc_express_send(run->runtime, data, step->bytes, MPI_BYTE, envelope)) {
-        return;
-    }
-    ptc_status status = sends ? ptc_transfer_send_along(run->runtime, data, step->bytes, envelope,
-                                                        route, &slot->request)
-                              : ptc_transfer_recv(run->runtime, data, step->bytes, MPI_BYTE,
-                                                  envelope, &slot->request);
-    note(run, status);
-    if (status == PTC_OK) {
+    if (status != PTC_OK) {
+        note(run, status);
+    } else if (slot->request) {
         slot->state = PTC_SLOT_PENDING;
         run->open_messages++;
     }
@@ -128,14 +131,24 @@ static void message_completed(void *context, ptc_status status, const ptc_receip
     }
 }
 
-static void collect(ptc_execution *run, int32_t step) {
+/* Fails only if the runtime has. */
+__attribute__((always_inline)) static inline ptc_status await(ptc_execution *run, int32_t step) {
     ptc_slot *slot = &slots_of(run)[step];
-    if (run->waits_in_place || ptc_request_done(slot->request)) {
+    if (slot->state == PTC_SLOT_PENDING) {
         ptc_receipt receipt;
         ptc_status status = ptc_request_wait(run->runtime, &slot->request, &receipt);
-        if (!slot->request) { /* or else the runtime has failed */
-            record(run, step, status, &receipt);
+        if (slot->request) {
+            return status;
         }
+        record(run, step, status, &receipt);
+    }
+    return PTC_OK;
+}
+
+static void collect(ptc_execution *run, int32_t step) {
+    ptc_slot *slot = &slots_of(run)[step];
+    if (ptc_request_done(slot->request)) {
+        await(run, step);
     } else if (run->request) {
         slot->state = PTC_SLOT_WATCHED;
         slot->run = run;
@@ -150,18 +163,22 @@ static inline bool is_complete(ptc_execution *run, int32_t step) {
     return slots_of(run)[step].state == PTC_SLOT_DONE;
 }
 
-static void compute(ptc_execution *run, const ptc_step *step) {
+static inline void compute(ptc_execution *run, const ptc_step *step) {
     const char *from = ptc_memory_at(&run->memory, step->from);
     char *to = ptc_memory_at(&run->memory, step->to);
+    ptc_combiner *combiner = &run->binding.combiner;
     if (step->kind == PTC_STEP_COPY) {
         if (from != to) { /* in place, the input is a part of the output */
             memmove(to, from, (size_t)step->bytes);
         }
     } else if (run->program->schedule.combine) {
         run->program->schedule.combine(from, to);
+    } else if (step->bytes <= PTC_FEW_BYTES && combiner->of_few) {
+        combiner->of_few(from, to, step->bytes);
     } else {
-        double begun = ptc_arithmetic_begin(run->runtime);
-        note(run, ptc_combiner_apply(&run->binding.combiner, run->runtime, from, to, step->bytes));
+        double begun =
+            run->group->shared->counts_arithmetic ? ptc_arithmetic_begin(run->runtime) : 0;
+        note(run, ptc_combiner_apply(combiner, run->runtime, from, to, step->bytes));
         if (begun > 0) {
             run->program->arithmetic_ps += ptc_arithmetic_end(run->runtime, begun);
             run->program->combined_bytes += step->bytes;
@@ -169,9 +186,12 @@ static void compute(ptc_execution *run, const ptc_step *step) {
     }
 }
 
-static inline void work(ptc_execution *run, const ptc_step *step, ptc_slot *slot) {
-    if (step->kind == PTC_STEP_SEND || step->kind == PTC_STEP_RECV) {
-        start_message(run, step, slot);
+__attribute__((always_inline)) static inline void work(ptc_execution *run, const ptc_step *step,
+                                                       ptc_slot *slot) {
+    if (step->kind == PTC_STEP_SEND) {
+        start_message(run, step, true, slot);
+    } else if (step->kind == PTC_STEP_RECV) {
+        start_message(run, step, false, slot);
     } else {
         compute(run, step);
         slot->state = PTC_SLOT_DONE;
@@ -227,8 +247,9 @@ static bool advance(ptc_execution *run) {
     return false;
 }
 
-static ptc_status finish(ptc_execution *run) {
-    ptc_status status = ptc_binding_close(&run->binding, run->runtime, run->status);
+static inline ptc_status finish(ptc_execution *run) {
+    ptc_status status =
+        run->repeatable ? run->status : ptc_binding_close(&run->binding, run->runtime, run->status);
     if (run->report) {
         *run->report = run->program->report;
     }
@@ -240,15 +261,43 @@ static ptc_status finish(ptc_execution *run) {
     }
     run->program->users--;
     ptc_execution_retire(run, run->group->shared);
-    ptc_group_destroy(run->group);
+    if (run->group->holders > 1) {
+        run->group->holders--;
+    } else {
+        ptc_group_destroy(run->group);
+    }
     return status;
 }
 
-ptc_status ptc_execution_start(ptc_execution *run) {
+/* A blocking call with one lane and one stage has nothing else to attend to, so it waits where it
+ * stands. */
+static inline ptc_status run_straight_through(ptc_execution *run) {
+    const ptc_schedule *schedule = &run->program->schedule;
+    const ptc_step *step = schedule->steps;
+    ptc_slot *slot = slots_of(run);
+    for (int32_t left = schedule->step_count; left > 0; left--, step++, slot++) {
+        if (step->kind == PTC_STEP_WAIT) {
+            PTC_TRY(await(run, step->awaited));
+            slot->state = PTC_SLOT_DONE;
+        } else {
+            work(run, step, slot);
+        }
+    }
+    for (int32_t open = 0; run->open_messages > 0; open++) {
+        PTC_TRY(await(run, open));
+    }
+    return finish(run);
+}
+
+ptc_status ptc_execution_start(ptc_execution *run, bool repeats) {
+    const ptc_schedule *schedule = &run->program->schedule;
     bool blocks = !run->request;
     run->program->users++;
     run->group->holders++;
     run->status = PTC_OK;
+    if (blocks && schedule->last_lane == 0 && !schedule->more) {
+        return repeats || begin_stage(run) ? run_straight_through(run) : finish(run);
+    }
     bool over = !begin_stage(run) || advance(run);
     while (!over && blocks) {
         /* After a fault MPI may still use the run's memory, so it is never freed. */
@@ -257,11 +306,6 @@ ptc_status ptc_execution_start(ptc_execution *run) {
     }
     ptc_status status = over ? finish(run) : PTC_OK;
     return blocks ? status : PTC_OK;
-}
-
-void ptc_execution_retire(ptc_execution *run, ptc_shared_state *shared) {
-    run->next_idle = shared->idle_executions;
-    shared->idle_executions = run;
 }
 
 void ptc_execution_destroy(ptc_execution *run) {

@@ -29,6 +29,7 @@ static ptc_shared_state *shared_state_of(ptc_runtime *runtime) {
                                           &ptc_runtime_settings(runtime)->figures);
         shared->terms.crowded = ptc_runtime_settings(runtime)->clock == PTC_CLOCK_WALL &&
                                 ptc_runtime_oversubscribed(runtime);
+        shared->counts_arithmetic = ptc_runtime_settings(runtime)->compute > 0;
         ptc_runtime_set_extension(runtime, shared, destroy_shared_state);
     }
     return shared;
@@ -133,9 +134,7 @@ void ptc_group_destroy(ptc_group *group) {
     for (int i = 0; i < PTC_CACHED_PROGRAMS; i++) {
         ptc_schedule_release(&group->programs[i].schedule);
     }
-    for (ptc_execution *run = group->shared->idle_executions; run; run = run->next_idle) {
-        run->repeatable = false; /* another group may get this one's address */
-    }
+    ptc_executions_forget(group->shared); /* another group may get this one's address */
     if (group->shared->whole == group) {
         group->shared->whole = NULL;
     }

@@ -27,6 +27,7 @@ typedef struct ptc_execution ptc_execution;
 typedef struct ptc_shared_state {
     ptc_runtime *runtime;
     ptc_cost_terms terms;
+    bool counts_arithmetic; /* its CPU time passes on the runtime's clock */
     ptc_group *whole;
     ptc_execution *idle_executions;
 } ptc_shared_state;
@@ -80,8 +81,7 @@ struct ptc_execution {
     int32_t lane_next[PTC_MAX_LANES];
     int32_t settled; /* the steps before this are complete */
     int32_t open_messages;
-    bool waits_in_place; /* it blocks, and has no other lane to attend to */
-    int32_t number;      /* among the group's calls */
+    int32_t number; /* among the group's calls */
     ptc_status status;
     ptc_request *request; /* NULL in a blocking call */
     ptc_call_report *report;
@@ -99,10 +99,21 @@ void ptc_program_describe_arithmetic(ptc_program *program, ptc_runtime *runtime)
 /* Appends the next stage's steps to an emptied schedule, and counts their messages. */
 void ptc_program_build(ptc_program *program, const ptc_group *group, const ptc_problem *problem);
 /* Runs a bound call's program to its end, or with a request sets it going. It takes the run over.
- */
-ptc_status ptc_execution_start(ptc_execution *run);
-/* Makes it idle. */
-void ptc_execution_retire(ptc_execution *run, ptc_shared_state *shared);
+ * A run that `repeats` its last call has the memory for it already. */
+ptc_status ptc_execution_start(ptc_execution *run, bool repeats);
 void ptc_execution_destroy(ptc_execution *run);
+
+/* Makes it idle. */
+static inline void ptc_execution_retire(ptc_execution *run, ptc_shared_state *shared) {
+    run->next_idle = shared->idle_executions;
+    shared->idle_executions = run;
+}
+
+/* For when a program or a group that they may have used is gone. */
+static inline void ptc_executions_forget(ptc_shared_state *shared) {
+    for (ptc_execution *run = shared->idle_executions; run; run = run->next_idle) {
+        run->repeatable = false;
+    }
+}
 
 #endif

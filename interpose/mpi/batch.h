@@ -4,6 +4,8 @@
 
 #include "communicator.h"
 
+#include "exec/collective.h"
+
 typedef struct ptc_batch ptc_batch;
 
 ptc_batch *ptc_batch_begin(void);

@@ -4,6 +4,8 @@
 
 #include "mpi_request.h"
 
+#include "exec/collective.h"
+
 /* Who takes part: all the members of the communicator, or each one's neighbours in its topology. */
 typedef enum ptc_scope { PTC_ALL_MEMBERS, PTC_NEIGHBOURS } ptc_scope;
 

@@ -1,6 +1,7 @@
 #include "communicator.h"
 
 #include "bypass.h"
+#include "exec/collective.h"
 #include "handle_map.h"
 #include "messages.h"
 

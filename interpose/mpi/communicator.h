@@ -5,7 +5,7 @@
 
 #include "job.h"
 
-#include "exec/collective.h"
+#include <ptcube/collectives.h>
 
 /* A communicator's contexts follow one another in this order. */
 enum {

@@ -4,6 +4,8 @@
 
 #include "communicator.h"
 
+#include "exec/collective.h"
+
 /* Starts a call that has been checked, other than a barrier or a scan. */
 ptc_request *ptc_intercomm_start(ptc_comm *comm, const ptc_call *call);
 

@@ -64,8 +64,11 @@ static inline int ptc_posting_start(const ptc_comm *comm, const ptc_posting *pos
         posting->direction == PTC_RECEIVE
             ? ptc_transfer_recv(ptc_job.runtime, (void *)posting->buffer, posting->count,
                                 posting->type, envelope, operation)
+        : posting->direction == PTC_SEND
+            ? ptc_transfer_dispatch(ptc_job.runtime, posting->buffer, posting->count, posting->type,
+                                    envelope, operation)
             : ptc_transfer_send(ptc_job.runtime, posting->buffer, posting->count, posting->type,
-                                envelope, posting->direction == PTC_SEND_SYNCHRONOUS, operation);
+                                envelope, true, operation);
     return status == PTC_ERR_INPUT && !posting->buffer ? MPI_ERR_BUFFER : ptc_code_of(status);
 }
 

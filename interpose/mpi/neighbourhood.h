@@ -4,6 +4,8 @@
 
 #include "communicator.h"
 
+#include "exec/collective.h"
+
 typedef struct ptc_neighbourhood {
     int topology; /* as MPI_Topo_test gives it */
     int in_degree, out_degree;

@@ -3,6 +3,7 @@
 #define PTC_RUN_RECORD_H
 
 #include "communicator.h"
+#include "exec/collective.h"
 #include "program_time.h"
 
 /* Those by which the engine chooses algorithms, and counts the calls. */

@@ -11,9 +11,12 @@ static inline int await(const ptc_comm *comm, ptc_request *operation, MPI_Status
     ptc_receipt receipt;
     ptc_status result = PTC_OK;
     if (operation) {
-        ptc_wait_until_done(operation);
-        result = ptc_request_result(operation, &receipt);
-        ptc_request_release(ptc_job.runtime, operation);
+        if (ptc_job.threaded) {
+            ptc_wait_until_done(operation); /* taking turns with the others */
+        }
+        ptc_request *unfinished = operation;
+        result = ptc_request_wait(ptc_job.runtime, &unfinished, &receipt);
+        ptc_job_check(unfinished ? result : PTC_OK);
     }
     if (status != MPI_STATUS_IGNORE) {
         ptc_status_set_received(status, comm, operation ? &receipt : NULL);
@@ -24,11 +27,6 @@ static inline int await(const ptc_comm *comm, ptc_request *operation, MPI_Status
 static inline int transfer(ptc_comm *comm, const ptc_posting *posting, MPI_Status *status) {
     ptc_request *operation;
     PTC_TRY_MPI(ptc_posting_check(comm, posting));
-    if (posting->direction == PTC_SEND && posting->peer != MPI_PROC_NULL &&
-        ptc_express_send(ptc_job.runtime, posting->buffer, posting->count, posting->type,
-                         ptc_envelope_of(comm, posting->peer, posting->tag))) {
-        return MPI_SUCCESS;
-    }
     PTC_TRY_MPI(ptc_posting_start(comm, posting, &operation));
     return await(comm, operation, status);
 }

@@ -1,14 +1,23 @@
-/* The only code that sends and receives on links. It keeps every transfer under way in one
- * array, and reports them to the protocol as they complete.
+/* Every transfer under way is kept in one array, and reported as it completes.
  *
  * The transport prefers low indices. The standing receives come last, so a node clears away what it
  * has finished before it takes more in. */
 #include "probing.h"
+#include "traffic.h"
 #include "transport.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* A copy of some kilobytes is about a fifth quicker between buffers that start on a cache line. */
+enum { CACHE_LINE_BYTES = 64 };
+
+static char *next_cache_line(char *address) {
+    return address + (-(uintptr_t)address & (CACHE_LINE_BYTES - 1));
+}
 
 static bool grow(ptc_runtime *runtime, int capacity) {
+    ptc_ports *ports = runtime->ports;
     ptc_transfer *transfers = calloc((size_t)capacity, sizeof(ptc_transfer));
     ptc_activity *activities = calloc((size_t)capacity, sizeof *activities);
     if (!transfers || !activities) {
@@ -17,40 +26,39 @@ static bool grow(ptc_runtime *runtime, int capacity) {
         ptc_fault_memory(runtime);
         return false;
     }
-    int shift = capacity - runtime->activity_capacity;
-    for (int i = runtime->first_activity; i < runtime->activity_capacity; i++) {
-        transfers[i + shift] = runtime->transfers[i];
-        activities[i + shift] = runtime->activities[i];
+    int shift = capacity - ports->activity_capacity;
+    for (int i = ports->first_activity; i < ports->activity_capacity; i++) {
+        transfers[i + shift] = ports->transfers[i];
+        activities[i + shift] = ports->activities[i];
     }
-    free(runtime->transfers);
-    free(runtime->activities);
-    runtime->transfers = transfers;
-    runtime->activities = activities;
-    runtime->first_activity += shift;
-    runtime->activity_capacity = capacity;
+    free(ports->transfers);
+    free(ports->activities);
+    ports->transfers = transfers;
+    ports->activities = activities;
+    ports->first_activity += shift;
+    ports->activity_capacity = capacity;
     return true;
 }
 
 static void add(ptc_runtime *runtime, ptc_activity activity, ptc_transfer transfer) {
-    if (runtime->first_activity > 0 || grow(runtime, 2 * runtime->activity_capacity + 16)) {
-        int slot = --runtime->first_activity;
-        runtime->activities[slot] = activity;
-        runtime->transfers[slot] = transfer;
+    ptc_ports *ports = runtime->ports;
+    if (ports->first_activity > 0 || grow(runtime, 2 * ports->activity_capacity + 16)) {
+        int slot = --ports->first_activity;
+        ports->activities[slot] = activity;
+        ports->transfers[slot] = transfer;
     }
-}
-
-static int longest_packet(const ptc_runtime *runtime) {
-    return (runtime->settings.clock == PTC_CLOCK_WALL ? PTC_PROBED_EAGER_BYTES : PTC_EAGER_BYTES) +
-           (int)(sizeof(ptc_header) + PTC_MAX_NAMED_HOPS * sizeof(ptc_node));
 }
 
 /* An inbox starts with room for the header of a bare packet. */
 ptc_status ptc_links_open(ptc_runtime *runtime) {
-    runtime->idle_port = PTC_NONE;
+    const int64_t header_bytes = sizeof(ptc_header);
+    runtime->ports->idle_port = PTC_NONE;
     for (int32_t port = 0; port < runtime->port_count; port++) {
-        runtime->ports[port].last_sent.source = PTC_NONE;
-        void *inbox = ptc_take(runtime, &runtime->records,
-                               (int64_t)sizeof(ptc_header) + longest_packet(runtime));
+        runtime->ports->at[port].last_sent.source = PTC_NONE;
+        char *room = ptc_take(runtime, &runtime->records,
+                              header_bytes + CACHE_LINE_BYTES + ptc_longest_packet(runtime));
+        PTC_TRY(runtime->fault);
+        char *inbox = next_cache_line(room + header_bytes) - header_bytes;
         add(runtime, (ptc_activity){.kind = PTC_PACKET_IN, .port = port, .object = inbox},
             PTC_NO_TRANSFER);
     }
@@ -58,19 +66,29 @@ ptc_status ptc_links_open(ptc_runtime *runtime) {
 }
 
 static void hang_doorbells(ptc_runtime *runtime) {
-    ptc_doorbells_open(&runtime->bells, runtime->comm);
-    runtime->may_sleep = runtime->bells.own != NULL;
+    ptc_ports *ports = runtime->ports;
+    ptc_doorbells_open(&ports->bells, runtime->comm);
+    ports->may_sleep = ports->bells.own != NULL;
     for (int32_t port = 0; port < runtime->port_count; port++) {
-        ptc_port *far = &runtime->ports[port];
-        far->bell = ptc_doorbell_of(&runtime->bells, runtime->comm, far->rank);
-        runtime->may_sleep &= far->bell != NULL;
+        ptc_port *far = &ports->at[port];
+        far->bell = ptc_doorbell_of(&ports->bells, runtime->comm, far->rank);
+        ports->may_sleep &= far->bell != NULL;
     }
 }
 
+/* Only packets ring the bell, so a rank with a transfer under way stays awake. */
+ptc_doorbell *ptc_links_doorbell(const ptc_runtime *runtime) {
+    const ptc_ports *ports = runtime->ports;
+    const bool only_listens =
+        ports->activity_capacity - ports->first_activity == runtime->port_count;
+    return ports->may_sleep && only_listens ? ports->bells.own : NULL;
+}
+
 static inline void listen_at(ptc_runtime *runtime, int32_t port) {
-    int slot = runtime->activity_capacity - 1 - port;
-    ptc_transport_listen(runtime, port, ptc_packet_body(runtime->activities[slot].object),
-                         longest_packet(runtime), &runtime->transfers[slot]);
+    ptc_ports *ports = runtime->ports;
+    int slot = ptc_port_slot(ports, port);
+    ptc_transport_listen(runtime, port, ptc_packet_body(ports->activities[slot].object),
+                         ptc_longest_packet(runtime), &ports->transfers[slot]);
 }
 
 void ptc_links_listen(ptc_runtime *runtime) {
@@ -84,118 +102,115 @@ void ptc_links_listen(ptc_runtime *runtime) {
 }
 
 void ptc_links_close(ptc_runtime *runtime) {
+    ptc_ports *ports = runtime->ports;
+    if (!ports) {
+        return;
+    }
     ptc_probing_close(runtime);
     ptc_transport_close(runtime);
-    free(runtime->transfers);
-    free(runtime->activities);
+    free(ports->transfers);
+    free(ports->activities);
     if (runtime->fault == PTC_OK) {
-        ptc_doorbells_close(&runtime->bells);
+        ptc_doorbells_close(&ports->bells);
     }
 }
 
-static bool can_go_bare(const ptc_runtime *runtime, const ptc_port *out, const ptc_header *packet) {
-    const ptc_header *last = &out->last_sent;
-    return ptc_prefers_bare(runtime) && packet->kind == PTC_PACKET_EAGER &&
-           packet->source == last->source && packet->target == last->target &&
-           packet->context == last->context && packet->nodes_ahead == 0 &&
-           packet->returned.all == 0 && packet->tag <= runtime->max_tag - PTC_TAG_FIRST_BARE;
+static inline bool can_go_bare(const ptc_runtime *runtime, const ptc_port *out, ptc_vertex source,
+                               ptc_envelope to) {
+    return source == out->last_sent.source && to.peer == out->last_sent.target &&
+           to.context == out->last_sent.context && to.tag <= runtime->max_tag - PTC_TAG_FIRST_BARE;
 }
 
-/* Sends `data` bare, or with NULL the whole packet. */
-static inline ptc_transfer start_packet(ptc_runtime *runtime, int32_t port, ptc_header *packet,
-                                        const void *data) {
-    ptc_port *out = &runtime->ports[port];
-    ptc_transfer started =
-        data ? ptc_transport_send_packet(runtime, port, PTC_TAG_FIRST_BARE + packet->tag, data,
-                                         packet->body_bytes)
-             : ptc_transport_send_packet(runtime, port, PTC_TAG_PACKET, packet,
-                                         ptc_packet_wire_bytes(packet));
-    ptc_doorbell_ring(out->bell);
-    if (packet->kind == PTC_PACKET_EAGER) {
-        out->last_sent = *packet;
-    }
-    if (packet->kind == PTC_PACKET_EAGER || ptc_packet_opens_stream(packet)) {
-        out->messages++;
-        out->sent_long = ptc_packet_message_bytes(packet) > PTC_BUFFERED_BYTES;
-        out->bytes += ptc_packet_message_bytes(packet);
-    }
-    return started;
+static inline void count_message(ptc_port *out, int64_t bytes) {
+    out->messages++;
+    out->bytes += bytes;
+    out->sent_long = bytes > PTC_BUFFERED_BYTES;
 }
 
-static void await_departure(ptc_runtime *runtime, ptc_activity activity, const ptc_header *packet,
-                            ptc_transfer started) {
-    activity.kind = PTC_PACKET_OUT;
-    if (packet->kind == PTC_PACKET_EAGER) {
-        activity.record = ptc_trace_hop(runtime, activity.port, packet->source, packet->target,
-                                        packet->body_bytes);
-    }
-    add(runtime, activity, started);
+bool ptc_links_sent_long(const ptc_runtime *runtime, int32_t port) {
+    return runtime->ports->at[port].sent_long;
 }
 
 void ptc_links_send_packet(ptc_runtime *runtime, int32_t port, ptc_header *packet,
                            ptc_request *request) {
-    ptc_port *out = &runtime->ports[port];
-    ptc_transfer started = start_packet(
-        runtime, port, packet, can_go_bare(runtime, out, packet) ? ptc_packet_body(packet) : NULL);
-    if (request && (packet->body_bytes <= PTC_BUFFERED_BYTES || PTC_IS_SIMULATED)) {
-        ptc_request_finish_part(runtime, request);
-        request = NULL;
+    ptc_port *out = &runtime->ports->at[port];
+    const bool is_eager = packet->kind == PTC_PACKET_EAGER;
+    const ptc_envelope to = {packet->context, packet->target, packet->tag};
+    ptc_transfer started =
+        is_eager && packet->nodes_ahead == 0 && packet->returned.all == 0 &&
+                can_go_bare(runtime, out, packet->source, to)
+            ? ptc_transport_send_packet(runtime, port, PTC_TAG_FIRST_BARE + packet->tag,
+                                        ptc_packet_body(packet), packet->body_bytes)
+            : ptc_transport_send_packet(runtime, port, PTC_TAG_PACKET, packet,
+                                        ptc_packet_wire_bytes(packet));
+    ptc_doorbell_ring(out->bell);
+    runtime->ports->counts.sent += !ptc_packet_serves_drain(packet);
+    if (is_eager && ptc_prefers_bare(runtime)) {
+        out->last_sent = (ptc_address){packet->source, packet->target, packet->context};
+    }
+    if (is_eager || ptc_packet_opens_stream(packet)) {
+        count_message(out, ptc_packet_message_bytes(packet));
     }
     if (ptc_transport_has_left(runtime, packet->body_bytes, &started)) {
         ptc_pool_give(&runtime->buffers, packet);
-    } else {
-        await_departure(runtime, (ptc_activity){.port = port, .object = packet, .request = request},
-                        packet, started);
+        return;
     }
+    ptc_hop_record *record =
+        is_eager ? ptc_trace_hop(runtime, port, packet->source, packet->target, packet->body_bytes)
+                 : NULL;
+    add(runtime, (ptc_activity){PTC_PACKET_OUT, port, 0, record, packet, request}, started);
 }
 
-bool ptc_links_send_in_place(ptc_runtime *runtime, int32_t port, ptc_header *header,
-                             ptc_request *send) {
-    ptc_port *out = &runtime->ports[port];
-    if (header->body_bytes <= PTC_BUFFERED_BYTES || !can_go_bare(runtime, out, header)) {
+/* Even a short packet is copied, because MPI may not take it until the far end makes progress. */
+bool ptc_links_send_bare(ptc_runtime *runtime, int32_t port, ptc_envelope to, const void *payload,
+                         int64_t bytes, ptc_request *request) {
+    ptc_ports *ports = runtime->ports;
+    ptc_port *out = &ports->at[port];
+    if (!can_go_bare(runtime, out, runtime->vertex, to)) {
         return false;
     }
-    await_departure(runtime, (ptc_activity){.port = port, .request = send}, header,
-                    start_packet(runtime, port, header, send->buffer));
+    char *block = NULL;
+    if (!request) {
+        const bool is_short = bytes <= PTC_SHORT_PACKET_BYTES;
+        if (is_short && !ports->outbox) {
+            ports->outbox = ptc_take(runtime, &runtime->buffers, PTC_SHORT_PACKET_BYTES);
+        }
+        block = is_short ? ports->outbox
+                         : ptc_take(runtime, &runtime->buffers, bytes + CACHE_LINE_BYTES);
+        if (!block) {
+            return false;
+        }
+        /* GCC turns a memcpy of known greatest size into a string instruction, which is slow. */
+        payload = memmove(is_short ? block : next_cache_line(block), payload, (size_t)bytes);
+    }
+    ptc_transfer started =
+        ptc_transport_send_packet(runtime, port, PTC_TAG_FIRST_BARE + to.tag, payload, (int)bytes);
+    ptc_doorbell_ring(out->bell);
+    ports->counts.sent++;
+    count_message(out, bytes);
+    if (bytes > PTC_SHORT_PACKET_BYTES || !ptc_transport_has_left(runtime, bytes, &started)) {
+        ports->outbox = block == ports->outbox ? NULL : ports->outbox;
+        ptc_hop_record *record = ptc_trace_hop(runtime, port, runtime->vertex, to.peer, bytes);
+        add(runtime, (ptc_activity){PTC_PACKET_OUT, port, 0, record, block, request}, started);
+    }
     return true;
 }
 
-static int chunk_tag(int stream_tag, int64_t chunk) {
-    return stream_tag + (int)(chunk % PTC_RELAY_CHUNKS);
+static int tag_of(ptc_chunk chunk) {
+    return chunk.stream_tag + (int)(chunk.number % PTC_RELAY_CHUNKS);
 }
 
-void ptc_links_send_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chunk, char *data,
-                          int bytes) {
-    const int32_t port = stream->out_port;
-    const ptc_activity activity = {
-        PTC_CHUNK_OUT, port, chunk,
-        ptc_trace_hop(runtime, port, stream->source, stream->target, bytes), .object = stream};
-    add(runtime, activity,
-        ptc_transport_send_chunk(runtime, port, chunk_tag(stream->out_tag, chunk), data, bytes));
+void ptc_links_send_chunk(ptc_runtime *runtime, ptc_chunk chunk, ptc_vertex source,
+                          ptc_vertex target) {
+    ptc_hop_record *record = ptc_trace_hop(runtime, chunk.port, source, target, chunk.bytes);
+    add(runtime,
+        (ptc_activity){PTC_CHUNK_OUT, chunk.port, chunk.number, record, chunk.stream, NULL},
+        ptc_transport_send_chunk(runtime, chunk.port, tag_of(chunk), chunk.data, chunk.bytes));
 }
 
-void ptc_links_receive_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chunk, char *data,
-                             int bytes) {
-    const int32_t port = stream->in_port;
-    add(runtime, (ptc_activity){PTC_CHUNK_IN, port, chunk, .object = stream},
-        ptc_transport_receive(runtime, port, chunk_tag(stream->in_tag, chunk), data, bytes));
-}
-
-/* Finds the packet in an inbox, and gives a bare one its header. */
-static ptc_header *open_inbox(ptc_runtime *runtime, int32_t port, ptc_header *inbox,
-                              const MPI_Status *status) {
-    ptc_header *last = &runtime->ports[port].last_received;
-    if (status->MPI_TAG != PTC_TAG_PACKET) {
-        ptc_bare_header(last, status, inbox);
-        return inbox;
-    }
-    ptc_header *packet = ptc_packet_body(inbox);
-    if (packet->kind == PTC_PACKET_EAGER) {
-        last->source = packet->source;
-        last->target = packet->target;
-        last->context = packet->context;
-    }
-    return packet;
+void ptc_links_receive_chunk(ptc_runtime *runtime, ptc_chunk chunk) {
+    add(runtime, (ptc_activity){PTC_CHUNK_IN, chunk.port, chunk.number, .object = chunk.stream},
+        ptc_transport_receive(runtime, chunk.port, tag_of(chunk), chunk.data, chunk.bytes));
 }
 
 void ptc_links_watch(ptc_runtime *runtime, MPI_Request *request) {
@@ -208,44 +223,81 @@ void ptc_links_await_signal(ptc_runtime *runtime, bool *awaited, ptc_transfer si
     add(runtime, (ptc_activity){.kind = PTC_SIGNAL, .object = awaited}, signal);
 }
 
-bool ptc_links_next(ptc_runtime *runtime, int polls, ptc_activity *done) {
-    if (runtime->idle_port != PTC_NONE) {
-        if (!ptc_probing_takes_over(runtime, runtime->idle_port)) {
-            listen_at(runtime, runtime->idle_port);
-        }
-        runtime->idle_port = PTC_NONE;
+/* Finds the packet in an inbox, and gives a bare one its header. */
+static ptc_header *open_inbox(ptc_ports *ports, ptc_port *in, ptc_header *inbox,
+                              const MPI_Status *status) {
+    if (status->MPI_TAG != PTC_TAG_PACKET) {
+        ptc_bare_header(&in->last_received, status, inbox);
+        ports->counts.received++;
+        return inbox;
     }
-    int first = runtime->first_activity;
-    if (first == runtime->activity_capacity) {
+    ptc_header *packet = ptc_packet_body(inbox);
+    if (packet->kind == PTC_PACKET_EAGER) {
+        in->last_received = (ptc_address){packet->source, packet->target, packet->context};
+    }
+    ports->counts.received += !ptc_packet_serves_drain(packet);
+    return packet;
+}
+
+static void renew_receive(ptc_runtime *runtime) {
+    ptc_ports *ports = runtime->ports;
+    const ptc_port *in = &ports->at[ports->idle_port];
+    const bool stays_short = in->probing.state == PTC_STANDING &&
+                             in->arrived->kind == PTC_PACKET_EAGER &&
+                             in->arrived->body_bytes <= PTC_BUFFERED_BYTES;
+    if (stays_short || !ptc_probing_takes_over(runtime, ports->idle_port)) {
+        listen_at(runtime, ports->idle_port);
+    }
+    ports->idle_port = PTC_NONE;
+}
+
+bool ptc_links_next(ptc_runtime *runtime, int polls, ptc_activity *done) {
+    ptc_ports *ports = runtime->ports;
+    if (ports->idle_port != PTC_NONE) {
+        renew_receive(runtime);
+    }
+    const int first = ports->first_activity;
+    if (first == ports->activity_capacity) {
         return false;
     }
     MPI_Status status;
     int index;
     do {
-        if (runtime->probing_ports > 0) {
-            polls += ptc_probing_poll(runtime, longest_packet(runtime));
+        if (ports->probing_ports > 0 && ptc_probing_poll(runtime, done)) {
+            return true;
         }
         index = ptc_transport_next(runtime, polls == PTC_BLOCK, &status);
     } while (index == MPI_UNDEFINED && --polls > 0 && runtime->fault == PTC_OK);
     if (index == MPI_UNDEFINED || runtime->fault != PTC_OK) {
         return false;
     }
-    *done = runtime->activities[first + index];
-    if (done->kind == PTC_PACKET_IN) {
-        runtime->idle_port = done->port; /* renewing the receive can wait for the next call */
-        done->object = open_inbox(runtime, done->port, done->object, &status);
-        runtime->ports[done->port].arrived = done->object;
+    ptc_activity *activity = &ports->activities[first + index];
+    *done = *activity;
+    if (activity->kind == PTC_PACKET_IN) {
+        ptc_port *in = &ports->at[activity->port];
+        ports->idle_port = activity->port; /* renewing the receive can wait for the next call */
+        done->object = in->arrived = open_inbox(ports, in, activity->object, &status);
         return true;
     }
-    runtime->activities[first + index] = runtime->activities[first];
-    runtime->transfers[first + index] = runtime->transfers[first];
-    runtime->first_activity++;
+    *activity = ports->activities[first];
+    ports->transfers[first + index] = ports->transfers[first];
+    ports->first_activity++;
     if (done->record) {
         done->record->end_s = ptc_wall_s();
     }
     if (done->kind == PTC_PACKET_OUT) {
-        ptc_doorbell_ring(runtime->ports[done->port].bell); /* MPI may only now have sent it */
+        ptc_doorbell_ring(ports->at[done->port].bell); /* MPI may only now have sent it */
         ptc_pool_give(&runtime->buffers, done->object);
     }
     return true;
+}
+
+const ptc_activity *ptc_links_activity(const ptc_runtime *runtime, int index) {
+    const ptc_ports *ports = runtime->ports;
+    const int slot = ports->first_activity + index;
+    return slot < ports->activity_capacity ? &ports->activities[slot] : NULL;
+}
+
+ptc_packet_counts ptc_links_packet_counts(const ptc_runtime *runtime) {
+    return runtime->ports->counts;
 }

@@ -7,10 +7,9 @@
 #ifndef PTC_PROBING_H
 #define PTC_PROBING_H
 
-#include "state/runtime_state.h"
+#include "ports.h"
 
-/* `last` is the port's last eager packet. */
-static inline void ptc_bare_header(const ptc_header *last, const MPI_Status *status,
+static inline void ptc_bare_header(const ptc_address *last, const MPI_Status *status,
                                    ptc_header *header) {
     int bytes;
     MPI_Get_count(status, MPI_BYTE, &bytes);
@@ -25,8 +24,9 @@ static inline void ptc_bare_header(const ptc_header *last, const MPI_Status *sta
 /* For a port whose packet has been dealt with. If false, the caller renews the standing receive. */
 bool ptc_probing_takes_over(ptc_runtime *runtime, int32_t port);
 
-/* Starts receiving what the probing ports find, and says whether they found anything. */
-bool ptc_probing_poll(ptc_runtime *runtime, int inbox_bytes);
+/* Says whether a probing port has found a packet. The activity's object is the header of a bare
+ * one, and otherwise NULL. */
+bool ptc_probing_poll(ptc_runtime *runtime, ptc_activity *found);
 
 void ptc_probing_close(ptc_runtime *runtime);
 

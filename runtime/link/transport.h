@@ -3,7 +3,7 @@
 #ifndef PTC_TRANSPORT_H
 #define PTC_TRANSPORT_H
 
-#include "state/runtime_state.h"
+#include "ports.h"
 
 /* Collective, and before the rest. */
 PTC_TRANSPORT void ptc_transport_open(ptc_runtime *runtime);

@@ -1,5 +1,6 @@
-/* This rank's place in the network: its links, and which of them a packet takes next. */
-#include "state/runtime_state.h"
+#include "wiring.h"
+
+#include "ports.h"
 
 #include <stdlib.h>
 
@@ -20,12 +21,16 @@ int ptc_runtime_rank_of(const ptc_runtime *runtime, ptc_vertex peer) {
     return runtime->settings.node_ranks[ptc_wiring_node_at(runtime, position_of(runtime, peer))];
 }
 
-static ptc_node position_beyond(const ptc_runtime *runtime, int32_t port) {
+ptc_node ptc_wiring_beyond(const ptc_runtime *runtime, int32_t port) {
     return runtime->links->arc_head[runtime->links->first_arc[runtime->position] + port];
 }
 
 static int32_t port_of_arc(const ptc_runtime *runtime, ptc_arc arc) {
     return arc - runtime->links->first_arc[runtime->position];
+}
+
+int32_t ptc_wiring_port_to(const ptc_runtime *runtime, ptc_node position) {
+    return port_of_arc(runtime, ptc_network_arc(runtime->links, runtime->position, position));
 }
 
 static void find_own_place(ptc_runtime *runtime) {
@@ -46,64 +51,34 @@ static void find_own_place(ptc_runtime *runtime) {
     }
 }
 
-/* Faults can leave several pieces, so each has a tree of its own, rooted at its lowest node. */
-static ptc_status join_spanning_tree(ptc_runtime *runtime) {
-    const ptc_network *links = runtime->links;
-    int32_t *distance = calloc(2 * (size_t)links->node_count, sizeof *distance);
-    if (!distance) {
+ptc_status ptc_wiring_create(ptc_runtime *runtime) {
+    find_own_place(runtime);
+    int32_t degree =
+        runtime->position == PTC_NONE ? 0 : ptc_network_degree(runtime->links, runtime->position);
+    ptc_ports *ports = runtime->ports =
+        calloc(1, sizeof *ports + (size_t)degree * sizeof(ptc_port));
+    if (!ports) {
         return PTC_FAIL_MEMORY(&runtime->error);
     }
-    ptc_node *order = distance + links->node_count;
-    ptc_network_distances(links, runtime->position, distance, order);
-    ptc_node root = 0;
-    while (distance[root] == PTC_NONE) {
-        root++;
+    ports->packet_comm = MPI_COMM_NULL;
+    runtime->port_count = degree;
+    for (int32_t port = 0; port < degree; port++) {
+        ptc_node far_end = ptc_wiring_node_at(runtime, ptc_wiring_beyond(runtime, port));
+        ports->at[port].rank = runtime->settings.node_ranks[far_end];
     }
-    ptc_network_distances(links, root, distance, order);
-    if (runtime->position != root) {
-        runtime->parent_port =
-            port_of_arc(runtime, ptc_network_next_arc(links, distance, runtime->position, root));
-    }
-    for (int32_t port = 0; port < runtime->port_count; port++) {
-        ptc_node far = position_beyond(runtime, port);
-        runtime->ports[port].is_child =
-            far != root &&
-            links->arc_head[ptc_network_next_arc(links, distance, far, root)] == runtime->position;
-        runtime->child_count += runtime->ports[port].is_child;
-    }
-    free(distance);
     return PTC_OK;
 }
 
-ptc_status ptc_wiring_create(ptc_runtime *runtime) {
-    find_own_place(runtime);
-    runtime->parent_port = PTC_NONE;
-    int32_t degree =
-        runtime->position == PTC_NONE ? 0 : ptc_network_degree(runtime->links, runtime->position);
-    if (degree == 0) {
-        return PTC_OK;
-    }
-    runtime->ports = calloc((size_t)degree, sizeof *runtime->ports);
-    if (!runtime->ports) {
-        return PTC_FAIL_MEMORY(&runtime->error);
-    }
-    runtime->port_count = degree;
-    for (int32_t port = 0; port < degree; port++) {
-        ptc_node far_end = ptc_wiring_node_at(runtime, position_beyond(runtime, port));
-        runtime->ports[port].far_end = far_end;
-        runtime->ports[port].rank = runtime->settings.node_ranks[far_end];
-    }
-    return ptc_settings_use_engine(&runtime->settings) ? PTC_OK : join_spanning_tree(runtime);
-}
-
 void ptc_wiring_destroy(ptc_runtime *runtime) {
-    free(runtime->ports);
-    free(runtime->distance);
+    if (runtime->ports) {
+        free(runtime->ports->distance);
+        free(runtime->ports);
+    }
 }
 
 /* A search from each neighbour, rather than from each target, keeps this linear in the nodes. */
 static bool know_shortest_paths(ptc_runtime *runtime) {
-    if (runtime->distance) {
+    if (runtime->ports->distance) {
         return true;
     }
     const ptc_network *links = runtime->links;
@@ -123,20 +98,20 @@ static bool know_shortest_paths(ptc_runtime *runtime) {
         best[target] = PTC_NONE;
     }
     for (int32_t port = 0; port < runtime->port_count; port++) {
-        ptc_node far = position_beyond(runtime, port);
+        ptc_node far = ptc_wiring_beyond(runtime, port);
         ptc_network_distances(links, far, theirs, theirs + count);
         for (ptc_node target = 0; target < count; target++) {
             if (theirs[target] < own[target] &&
                 (best[target] == PTC_NONE ||
                  ptc_hop_preference(here, far, target) <
-                     ptc_hop_preference(here, position_beyond(runtime, best[target]), target))) {
+                     ptc_hop_preference(here, ptc_wiring_beyond(runtime, best[target]), target))) {
                 best[target] = port;
             }
         }
     }
     free(theirs);
-    runtime->distance = own;
-    runtime->shortest_port = best;
+    runtime->ports->distance = own;
+    runtime->ports->shortest_port = best;
     return true;
 }
 
@@ -151,8 +126,9 @@ static ptc_node next_on_route(const ptc_runtime *runtime, ptc_link edge, bool fo
 int32_t ptc_wiring_port(ptc_runtime *runtime, ptc_vertex source, ptc_vertex target) {
     ptc_arc arc = ptc_network_arc(runtime->peers, source, target);
     if (arc == PTC_NONE) {
-        return know_shortest_paths(runtime) ? runtime->shortest_port[position_of(runtime, target)]
-                                            : PTC_NONE;
+        return know_shortest_paths(runtime)
+                   ? runtime->ports->shortest_port[position_of(runtime, target)]
+                   : PTC_NONE;
     }
     if (is_routed(runtime)) {
         ptc_node next = next_on_route(runtime, runtime->peers->arc_link[arc], source < target);
@@ -167,7 +143,7 @@ int32_t ptc_wiring_hops(ptc_runtime *runtime, ptc_vertex peer) {
     }
     ptc_arc arc = ptc_network_arc(runtime->peers, runtime->vertex, peer);
     if (arc == PTC_NONE) {
-        return know_shortest_paths(runtime) ? runtime->distance[position_of(runtime, peer)]
+        return know_shortest_paths(runtime) ? runtime->ports->distance[position_of(runtime, peer)]
                                             : PTC_NONE;
     }
     return is_routed(runtime)

@@ -1,4 +1,5 @@
-#include "state/runtime_state.h"
+#include "known_types.h"
+#include "state/packet.h"
 
 #include <limits.h>
 
@@ -63,9 +64,9 @@ static ptc_status describe_new_type(ptc_runtime *runtime, MPI_Datatype type,
                                 .predefined = combiner_of(type) == MPI_COMBINER_NAMED};
     /* The handle of a derived type may come to mean another. */
     if (layout->predefined) {
-        int64_t slot = runtime->types_seen++ % PTC_KNOWN_TYPES;
-        runtime->known_types[slot].type = type;
-        runtime->known_types[slot].layout = *layout;
+        int64_t slot = runtime->types->seen++ % PTC_KNOWN_TYPES;
+        runtime->types->slots[slot].type = type;
+        runtime->types->slots[slot].layout = *layout;
     }
     return PTC_OK;
 }

@@ -2,6 +2,9 @@
 #include "live_state.h"
 
 #include "allocate.h"
+#include "checks.h"
+#include "platform.h"
+#include "request.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
-/* The end-to-end protocol between two vertices: order, credits and the choice of how a message
- * travels. Flows share no limit with one another, so none can wait for another. */
-#include "state/runtime_state.h"
+#include "flow.h"
+
+#include "link/wiring.h"
+#include "matching.h"
+#include "relay.h"
 
 ptc_flow *ptc_flow_open(ptc_runtime *runtime, ptc_vertex peer) {
     int32_t hops = runtime->live ? 0 : ptc_wiring_hops(runtime, peer);
@@ -24,11 +26,17 @@ ptc_flow *ptc_flow_open(ptc_runtime *runtime, ptc_vertex peer) {
     return flow;
 }
 
-/* A packet with a header takes along the credits that are owed. */
+ptc_peer_traffic ptc_runtime_peer_traffic(const ptc_runtime *runtime, ptc_vertex peer) {
+    return runtime->flows[peer] ? runtime->flows[peer]->traffic : (ptc_peer_traffic){0};
+}
+
+/* A packet that cannot go bare takes along the credits that are owed. */
 static ptc_header header_for(const ptc_runtime *runtime, ptc_flow *flow, ptc_packet_kind kind) {
-    ptc_header header = {
-        .kind = kind, .returned = flow->owed, .source = runtime->vertex, .target = flow->peer};
-    flow->owed = (ptc_credits){.all = 0};
+    ptc_header header = {.kind = kind, .source = runtime->vertex, .target = flow->peer};
+    if (kind != PTC_PACKET_EAGER || !ptc_prefers_bare(runtime)) {
+        header.returned = flow->owed;
+        flow->owed = (ptc_credits){.all = 0};
+    }
     return header;
 }
 
@@ -47,9 +55,9 @@ static bool goes_eagerly(const ptc_runtime *runtime, const ptc_flow *flow,
                          const ptc_request *send) {
     bool is_near =
         flow->traffic.hops == 1 && !send->route.nodes && runtime->settings.clock == PTC_CLOCK_WALL;
-    const int64_t most_bytes = !is_near                               ? PTC_EAGER_BYTES
-                               : runtime->ports[flow->port].sent_long ? PTC_PROBED_EAGER_BYTES
-                                                                      : PTC_ONE_HOP_EAGER_BYTES;
+    const int64_t most_bytes = !is_near                                   ? PTC_EAGER_BYTES
+                               : ptc_links_sent_long(runtime, flow->port) ? PTC_PROBED_EAGER_BYTES
+                                                                          : PTC_ONE_HOP_EAGER_BYTES;
     return send->bytes <= most_bytes && !send->synchronous &&
            ptc_credits_cover(flow->spent, send->bytes);
 }
@@ -64,7 +72,7 @@ static ptc_packet_kind choose_envelope(const ptc_runtime *runtime, const ptc_flo
 }
 
 static int32_t port_of(const ptc_runtime *runtime, const ptc_flow *flow, const ptc_request *send) {
-    return send->route.nodes ? ptc_port_to(runtime, send->route.nodes[1]) : flow->port;
+    return send->route.nodes ? ptc_wiring_port_to(runtime, send->route.nodes[1]) : flow->port;
 }
 
 static void announce_stream(ptc_runtime *runtime, ptc_flow *flow, ptc_header header,
@@ -91,16 +99,20 @@ static void send_eagerly(ptc_runtime *runtime, ptc_flow *flow, ptc_header header
     int32_t port = port_of(runtime, flow, send);
     header.body_bytes = (unsigned)send->bytes;
     flow->spent.eager_units += ptc_eager_units(send->bytes);
-    if (ptc_prefers_bare(runtime)) {
-        flow->owed = header.returned;
-        header.returned.all = 0;
-    }
-    if (!send->route.nodes && ptc_links_send_in_place(runtime, port, &header, send)) {
-        runtime->own_counts.sent++;
-    } else {
+    if (send->route.nodes || send->bytes <= PTC_BUFFERED_BYTES ||
+        !ptc_links_send_bare(runtime, port, send->envelope, send->buffer, send->bytes, send)) {
         ptc_packet_send(runtime, port,
                         ptc_packet_create_along(runtime, header, send->buffer, send->route), send);
     }
+}
+
+void ptc_flow_send_headed(ptc_runtime *runtime, ptc_flow *flow, ptc_envelope to,
+                          const void *payload, int64_t bytes) {
+    ptc_header header = header_for(runtime, flow, PTC_PACKET_EAGER);
+    header.context = to.context;
+    header.tag = to.tag;
+    header.body_bytes = (unsigned)bytes;
+    ptc_packet_send(runtime, flow->port, ptc_packet_create(runtime, header, payload), NULL);
 }
 
 /* A request has a part for its payload, and one more while it awaits or owes an ACCEPT that no
@@ -144,7 +156,7 @@ static ptc_request *take_first(ptc_list *list) {
 static void send_what_credits_allow(ptc_runtime *runtime, ptc_flow *flow) {
     while (flow->spent.packets < PTC_MAX_PACKETS) {
         if (!ptc_list_empty(&flow->accepted) && has_room_to_stream(flow)) {
-            runtime->moving--;
+            runtime->streams->moving--;
             emit(runtime, flow, take_first(&flow->accepted), PTC_PACKET_DELIVERY);
         } else if (!ptc_list_empty(&flow->queued)) {
             ptc_request *request = take_first(&flow->queued);
@@ -172,7 +184,7 @@ static void accepted(ptc_runtime *runtime, ptc_flow *flow, const ptc_announcemen
     if (send->offered) {
         send->partner = answer->receive;
         ptc_list_append(&flow->accepted, &send->entry);
-        runtime->moving++;
+        runtime->streams->moving++;
     } else {
         ptc_request_finish_part(runtime, send);
     }

@@ -2,7 +2,8 @@
 #ifndef PTC_LIVE_STATE_H
 #define PTC_LIVE_STATE_H
 
-#include "state/runtime_state.h"
+#include "state/core.h"
+#include "transfer.h"
 
 typedef struct ptc_live {
     ptc_post post;

@@ -1,6 +1,7 @@
-/* Pairing messages with receives by MPI's rules: a message takes the oldest receive that fits it,
- * and a receive the oldest message. */
-#include "state/runtime_state.h"
+#include "matching.h"
+
+#include "datatype.h"
+#include "drain.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,7 @@ static void unpost(ptc_request *receive) {
 static ptc_request *receive_for(const ptc_runtime *runtime, const ptc_flow *flow,
                                 const ptc_header *packet) {
     ptc_request *named = oldest_receive(&flow->posted, packet);
-    ptc_request *wildcard = oldest_receive(&runtime->posted_any, packet);
+    ptc_request *wildcard = oldest_receive(&runtime->matching->posted_any, packet);
     return wildcard && (!named || wildcard->serial < named->serial) ? wildcard : named;
 }
 
@@ -117,8 +118,8 @@ void ptc_match_arrival(ptc_runtime *runtime, ptc_flow *flow, ptc_header *packet,
         message->packet = *packet;
         memcpy(message + 1, ptc_packet_body(packet), packet->body_bytes);
         ptc_list_append(&flow->unexpected, &message->in_flow);
-        ptc_list_append(&runtime->unexpected, &message->in_arrival_order);
-        if (runtime->draining) {
+        ptc_list_append(&runtime->matching->unexpected, &message->in_arrival_order);
+        if (runtime->drain->draining) {
             ptc_match_buffer_early(runtime, message);
         }
     }
@@ -139,7 +140,8 @@ static ptc_message *oldest_message(const ptc_runtime *runtime, ptc_envelope want
     if (!any && !runtime->flows[wanted.peer]) {
         return NULL;
     }
-    const ptc_list *list = any ? &runtime->unexpected : &runtime->flows[wanted.peer]->unexpected;
+    const ptc_list *list =
+        any ? &runtime->matching->unexpected : &runtime->flows[wanted.peer]->unexpected;
     for (ptc_list *entry = list->next; entry != list; entry = entry->next) {
         ptc_message *message = any ? PTC_LIST_ITEM(entry, ptc_message, in_arrival_order)
                                    : PTC_LIST_ITEM(entry, ptc_message, in_flow);
@@ -165,7 +167,8 @@ void ptc_match_receive(ptc_runtime *runtime, ptc_request *receive) {
     }
     ptc_vertex peer = receive->envelope.peer;
     ptc_match_post(runtime, receive,
-                   peer == PTC_ANY_VERTEX ? &runtime->posted_any : &runtime->flows[peer]->posted);
+                   peer == PTC_ANY_VERTEX ? &runtime->matching->posted_any
+                                          : &runtime->flows[peer]->posted);
 }
 
 bool ptc_transfer_probe(ptc_runtime *runtime, ptc_envelope from, ptc_receipt *receipt,

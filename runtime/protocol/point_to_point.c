@@ -1,5 +1,7 @@
 /* The public send, receive, exchange and wait, and the clock. */
+#include "checks.h"
 #include "live_state.h"
+#include "request.h"
 
 static ptc_envelope user_envelope(ptc_vertex peer, int32_t tag) {
     return (ptc_envelope){.context = PTC_CONTEXT_USER, .peer = peer, .tag = tag};
@@ -56,11 +58,13 @@ ptc_status ptc_irecv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Data
 
 ptc_status ptc_send(ptc_runtime *runtime, const void *buffer, int64_t count, MPI_Datatype type,
                     ptc_vertex to, int32_t tag) {
-    if (ptc_express_send(runtime, buffer, count, type, user_envelope(to, tag))) {
-        return runtime->fault;
+    ptc_request *request;
+    if (!ptc_runtime_describes(runtime)) {
+        PTC_TRY(
+            ptc_transfer_dispatch(runtime, buffer, count, type, user_envelope(to, tag), &request));
+        return request ? ptc_request_wait(runtime, &request, NULL) : PTC_OK;
     }
     PTC_TRY(enter(runtime));
-    ptc_request *request;
     ptc_status status = start_send(runtime, buffer, count, type, user_envelope(to, tag), &request);
     return conclude(runtime, status, &request, NULL);
 }

@@ -1,5 +1,9 @@
-/* The event loop: whatever a rank waits for, it waits here, and relays meanwhile. */
+#include "progress.h"
+
+#include "drain.h"
+#include "express.h"
 #include "live_state.h"
+#include "system/doorbell.h"
 
 #include <sched.h>
 
@@ -11,37 +15,62 @@ enum { POLLS_BETWEEN_YIELDS = 32 };
  * because MPI may have work of its own for this rank, such as accepting a connection. */
 enum { POLLS_BEFORE_SLEEP = 2, LONGEST_SLEEP_NS = 10000000 };
 
+enum { FIRST_POLLS = 256 }; /* some microseconds */
+
 /* So that a flood cannot keep ptc_progress from returning. */
 enum { MAX_EVENTS_A_CALL = 256 };
 
+__attribute__((always_inline)) static inline void take_in(ptc_runtime *runtime, int32_t port,
+                                                          ptc_header *packet) {
+    if (ptc_packet_serves_drain(packet)) {
+        ptc_drain_arrived(runtime, packet);
+    } else if (packet->target != runtime->vertex) {
+        ptc_packet_relay(runtime, port, packet);
+    } else if (!ptc_express_arrival(runtime, packet)) {
+        ptc_flow_arrived(runtime, port, packet);
+    }
+}
+
+/* Any event but a packet in the inbox. */
+static void handle(ptc_runtime *runtime, const ptc_activity *done) {
+    if (done->kind == PTC_PACKET_FOUND) {
+        ptc_request *receive = done->object ? ptc_match_claim(runtime, done->object) : NULL;
+        ptc_links_land(runtime, done->port, receive, receive ? receive->buffer : NULL);
+    } else if (done->kind == PTC_PACKET_IN) { /* it has landed in the receive's own buffer */
+        const ptc_header *packet = done->object;
+        ptc_flow_eager_taken(runtime, runtime->flows[packet->source], packet->body_bytes);
+    } else if (done->kind == PTC_FOREIGN_REQUEST) {
+        *(MPI_Request *)done->object = MPI_REQUEST_NULL;
+    } else if (PTC_IS_SIMULATED && done->kind == PTC_SIGNAL) {
+        *(bool *)done->object = false;
+    } else if (done->kind != PTC_PACKET_OUT) {
+        ptc_stream_chunk_moved(runtime, done);
+    }
+    if (done->request) {
+        ptc_request_finish_part(runtime, done->request);
+    }
+}
+
 /* Both handle one event, and say whether there was one. */
-static inline bool step_links(ptc_runtime *runtime, int polls) {
+__attribute__((always_inline)) static inline bool step_links(ptc_runtime *runtime, int polls) {
     ptc_activity done;
     if (!ptc_links_next(runtime, polls, &done)) {
         return false;
     }
-    if (done.kind == PTC_PACKET_IN && done.request) {
-        ptc_packet_landed(runtime, done.object, done.request);
-    } else if (done.kind == PTC_PACKET_IN) {
-        ptc_packet_arrived(runtime, done.port, done.object);
-    } else if (done.kind == PTC_FOREIGN_REQUEST) {
-        *(MPI_Request *)done.object = MPI_REQUEST_NULL;
-    } else if (PTC_IS_SIMULATED && done.kind == PTC_SIGNAL) {
-        *(bool *)done.object = false;
-    } else if (done.kind != PTC_PACKET_OUT) {
-        ptc_stream_chunk_moved(runtime, &done);
-    } else if (done.request) {
-        ptc_request_finish_part(runtime, done.request);
+    if (done.kind == PTC_PACKET_IN && !done.request) {
+        take_in(runtime, done.port, done.object);
+    } else {
+        handle(runtime, &done);
     }
-    runtime->events++;
+    runtime->loop->events++;
     return true;
 }
 
 static bool step(ptc_runtime *runtime, int polls) {
-    if (ptc_list_empty(&runtime->callbacks)) {
+    if (!ptc_callbacks_are_due(runtime)) {
         return runtime->live ? ptc_live_step(runtime) : step_links(runtime, polls);
     }
-    runtime->events++;
+    runtime->loop->events++;
     ptc_request_run_callback(runtime);
     return true;
 }
@@ -51,32 +80,27 @@ void ptc_progress_step(ptc_runtime *runtime) {
 }
 
 ptc_status ptc_progress_watch(ptc_runtime *runtime, ptc_deadline *deadline) {
-    if (ptc_deadline_passed(deadline, runtime->events, runtime->patience_s)) {
+    if (ptc_deadline_passed(deadline, runtime->loop->events, runtime->loop->patience_s)) {
         ptc_fault_stuck(runtime, PTC_ERR_TIMEOUT);
     }
     return runtime->fault;
 }
 
-/* Only packets ring the bell, so a rank with a transfer under way stays awake. */
-static bool can_sleep(const ptc_runtime *runtime) {
-    return runtime->may_sleep &&
-           runtime->activity_capacity - runtime->first_activity == runtime->port_count;
-}
-
 /* Waking a rank takes several times as long as a hop between two that are awake. So one that has
  * had traffic since it last slept polls for a while first, as more is likely to follow. */
 static bool is_off_the_traffic(const ptc_runtime *runtime) {
-    return runtime->own_counts.received == runtime->received_before_sleep;
+    return ptc_links_packet_counts(runtime).received == runtime->loop->received_before_sleep;
 }
 
 static ptc_status sleep_until_event(ptc_runtime *runtime) {
-    runtime->received_before_sleep = runtime->own_counts.received;
+    ptc_doorbell *bell = ptc_links_doorbell(runtime);
+    runtime->loop->received_before_sleep = ptc_links_packet_counts(runtime).received;
     for (ptc_deadline deadline = {0}; ptc_progress_watch(runtime, &deadline) == PTC_OK;) {
-        ptc_doorbell_arm(runtime->bells.own);
+        ptc_doorbell_arm(bell);
         if (step(runtime, POLLS_BEFORE_SLEEP)) {
             break;
         }
-        ptc_doorbell_sleep(runtime->bells.own, LONGEST_SLEEP_NS);
+        ptc_doorbell_sleep(bell, LONGEST_SLEEP_NS);
     }
     return runtime->fault;
 }
@@ -91,21 +115,18 @@ static ptc_status wait_for_parcel(ptc_runtime *runtime) {
 
 /* Open MPI's MPI_Waitany sets up a condition variable for each wait, which adds a fifth to a short
  * hop, so real ranks poll. Under SimGrid time would stand still, so ranks block. */
-ptc_status ptc_progress_wait(ptc_runtime *runtime) {
-    if (runtime->live) {
-        return wait_for_parcel(runtime);
-    }
-    if (runtime->fault == PTC_OK && runtime->first_activity == runtime->activity_capacity &&
-        ptc_list_empty(&runtime->callbacks)) {
+static ptc_status wait_on_links(ptc_runtime *runtime) {
+    if (runtime->fault == PTC_OK && !ptc_links_activity(runtime, 0) &&
+        !ptc_callbacks_are_due(runtime)) {
         ptc_fault_stuck(runtime, PTC_ERR_INPUT);
     }
-    if (can_sleep(runtime) && is_off_the_traffic(runtime)) {
+    if (ptc_links_doorbell(runtime) && is_off_the_traffic(runtime)) {
         return sleep_until_event(runtime);
     }
     ptc_deadline deadline = {0};
     while (runtime->fault == PTC_OK &&
            !step(runtime, PTC_IS_SIMULATED ? PTC_BLOCK : POLLS_BETWEEN_YIELDS)) {
-        if (can_sleep(runtime)) {
+        if (ptc_links_doorbell(runtime)) {
             return sleep_until_event(runtime);
         }
         ptc_progress_watch(runtime, &deadline);
@@ -114,6 +135,36 @@ ptc_status ptc_progress_wait(ptc_runtime *runtime) {
         }
     }
     return runtime->fault;
+}
+
+/* A rank that has a core to itself neither sleeps nor yields, so its first polls need none of the
+ * above, and the commonest wait ends in them. */
+__attribute__((always_inline)) static inline ptc_status wait_for_event(ptc_runtime *runtime) {
+    if (runtime->live) {
+        return wait_for_parcel(runtime);
+    }
+    if (!PTC_IS_SIMULATED && !runtime->oversubscribed && runtime->fault == PTC_OK &&
+        !ptc_callbacks_are_due(runtime) && step_links(runtime, FIRST_POLLS)) {
+        return runtime->fault;
+    }
+    return wait_on_links(runtime);
+}
+
+ptc_status ptc_progress_wait(ptc_runtime *runtime) {
+    return wait_for_event(runtime);
+}
+
+ptc_status ptc_request_wait(ptc_runtime *runtime, ptc_request **request, ptc_receipt *receipt) {
+    ptc_request *awaited = *request;
+    while (awaited->unfinished > 0) {
+        PTC_TRY(wait_for_event(runtime));
+    }
+    if (receipt) {
+        *receipt = awaited->receipt;
+    }
+    ptc_request_recycle(runtime, awaited);
+    *request = NULL;
+    return awaited->status;
 }
 
 static int handle_ready(ptc_runtime *runtime) {
@@ -126,7 +177,7 @@ static int handle_ready(ptc_runtime *runtime) {
 
 ptc_status ptc_progress(ptc_runtime *runtime) {
     if (handle_ready(runtime) == 0 && runtime->oversubscribed && !runtime->live &&
-        ++runtime->idle_calls % POLLS_BETWEEN_YIELDS == 0) {
+        ++runtime->loop->idle_calls % POLLS_BETWEEN_YIELDS == 0) {
         sched_yield();
     }
     return runtime->fault;
@@ -140,7 +191,7 @@ ptc_status ptc_progress_or_rest(ptc_runtime *runtime, bool briefly) {
 }
 
 uint64_t ptc_progress_events(const ptc_runtime *runtime) {
-    return runtime->events;
+    return runtime->loop->events;
 }
 
 ptc_status ptc_progress_wait_mpi(ptc_runtime *runtime, MPI_Request *request) {

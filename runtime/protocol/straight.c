@@ -2,6 +2,12 @@
 #include "live_state.h"
 
 #include "allocate.h"
+#include "datatype.h"
+#include "drain.h"
+#include "link/traffic.h"
+#include "link/wiring.h"
+#include "matching.h"
+#include "progress.h"
 
 static void trace_hop(void *context, const ptc_delay *hop) {
     ptc_runtime *runtime = context;
@@ -10,11 +16,13 @@ static void trace_hop(void *context, const ptc_delay *hop) {
     const int64_t bytes =
         ptc_engine_arc_traffic(engine, hop->arc).bytes - live->traced_bytes[hop->arc];
     live->traced_bytes[hop->arc] += bytes;
-    if ((bytes > 0 || hop->message->bytes == 0) && runtime->hops_traced++ < PTC_MAX_HOP_RECORDS) {
+    ptc_hop_record *record =
+        bytes > 0 || hop->message->bytes == 0 ? ptc_trace_append(runtime) : NULL;
+    if (record) {
         const ptc_node *ends = runtime->links->link_ends[runtime->links->arc_link[hop->arc]];
         const ptc_node head = runtime->links->arc_head[hop->arc];
         const ptc_ps start_ps = hop->start_ps + hop->queue_ps;
-        runtime->trace[runtime->hops_traced - 1] =
+        *record =
             (ptc_hop_record){(double)start_ps / PTC_PS_A_SECOND,
                              (double)(start_ps + hop->busy_ps + hop->latency_ps) / PTC_PS_A_SECOND,
                              hop->message->source,
@@ -85,7 +93,8 @@ void ptc_live_close(ptc_runtime *runtime) {
     if (!live || runtime->fault != PTC_OK) {
         return;
     }
-    for (ptc_list *at = runtime->unexpected.next; at != &runtime->unexpected; at = at->next) {
+    for (ptc_list *at = runtime->matching->unexpected.next; at != &runtime->matching->unexpected;
+         at = at->next) {
         ptc_header *packet = &PTC_LIST_ITEM(at, ptc_message, in_arrival_order)->packet;
         free(((ptc_announcement *)ptc_packet_body(packet))->parcel);
     }
@@ -156,7 +165,7 @@ static bool has_undecided(const ptc_live *live, uint32_t context) {
 bool ptc_live_defer(ptc_runtime *runtime, ptc_request *receive) {
     ptc_live *live = runtime->live;
     const ptc_envelope from = receive->envelope;
-    if (runtime->in_callback ||
+    if (runtime->requests->in_callback ||
         (from.peer != PTC_ANY_VERTEX && !has_undecided(live, from.context))) {
         return false;
     }
@@ -186,18 +195,17 @@ static void decide(ptc_runtime *runtime, const ptc_parcel *match) {
 }
 
 static void take_turn(ptc_runtime *runtime, const ptc_parcel *turn) {
-    const bool nested = runtime->in_callback;
-    runtime->in_callback = true;
+    const bool nested = runtime->requests->in_callback;
+    runtime->requests->in_callback = true;
     runtime->live->take_turn(turn->source, turn->context);
-    runtime->in_callback = nested;
+    runtime->requests->in_callback = nested;
 }
 
 static void hear_of_meeting(ptc_runtime *runtime, const ptc_parcel *parcel) {
     const ptc_meeting *meeting = (const ptc_meeting *)parcel->data;
     ptc_timeline_met(&runtime->live->timeline, meeting->now_ps);
     for (int32_t port = 0; port < runtime->port_count; port++) {
-        runtime->ports[port].messages = meeting->links[port].messages;
-        runtime->ports[port].bytes = meeting->links[port].bytes;
+        ptc_traffic_set(runtime, port, meeting->links[port].messages, meeting->links[port].bytes);
     }
     runtime->live->meetings += parcel->kind == PTC_PARCEL_MET;
     runtime->live->is_over |= parcel->kind == PTC_PARCEL_OVER;
@@ -235,7 +243,7 @@ bool ptc_live_step(ptc_runtime *runtime) {
         read_notice(runtime, parcel);
         free(parcel);
     }
-    runtime->events += has_come;
+    runtime->loop->events += has_come;
     ptc_check_mpi(runtime, live->post.code);
     return has_come;
 }
@@ -258,11 +266,11 @@ void ptc_live_idle(ptc_runtime *runtime, bool briefly) {
  * as in drain.c. */
 static ptc_status settle(ptc_runtime *runtime, bool closing) {
     enum { SENT, TAKEN, STAYING, COUNTS };
-    int64_t *sums = runtime->meeting, taken_before;
+    int64_t *sums = runtime->drain->meeting, taken_before;
     sums[TAKEN] = -1;
     do {
         taken_before = sums[TAKEN];
-        while (!ptc_list_empty(&runtime->callbacks)) {
+        while (ptc_callbacks_are_due(runtime)) {
             PTC_TRY(ptc_progress(runtime));
         }
         ptc_timeline_flush(&runtime->live->timeline);
@@ -274,7 +282,7 @@ static ptc_status settle(ptc_runtime *runtime, bool closing) {
                                               runtime->comm, &request));
         PTC_TRY(ptc_progress_wait_mpi(runtime, &request));
     } while (sums[SENT] != taken_before);
-    runtime->closed = sums[STAYING] == 0;
+    runtime->drain->closed = sums[STAYING] == 0;
     return PTC_OK;
 }
 

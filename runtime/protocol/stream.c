@@ -1,19 +1,18 @@
-/* Moving a long message in chunks. Each relay has a ring of buffers for the message alone, and a
- * chunk's synchronous send completes only when the next node has room for it. So a message that
- * stalls holds up no other, and the pressure reaches back to its sender hop by hop. */
-#include "state/runtime_state.h"
+#include "stream.h"
+
+#include "matching.h"
 
 static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
 static ptc_stream *take_stream(ptc_runtime *runtime) {
-    ptc_stream *stream = runtime->spare_streams;
+    ptc_stream *stream = runtime->streams->spares;
     if (stream) {
-        runtime->spare_streams = stream->next_spare;
+        runtime->streams->spares = stream->next_spare;
         return stream;
     }
-    if (runtime->next_stream_tag >= runtime->max_tag - PTC_STREAM_TAGS) {
+    if (runtime->streams->next_tag >= runtime->max_tag - PTC_STREAM_TAGS) {
         runtime->fault =
             PTC_FAIL(&runtime->error, PTC_ERR_SYSTEM,
                      "more long messages cross node %d at once than MPI has tags", runtime->node);
@@ -21,8 +20,8 @@ static ptc_stream *take_stream(ptc_runtime *runtime) {
     }
     stream = ptc_take(runtime, &runtime->records, sizeof *stream);
     if (stream) {
-        stream->out_tag = runtime->next_stream_tag;
-        runtime->next_stream_tag += PTC_STREAM_TAGS;
+        stream->out_tag = runtime->streams->next_tag;
+        runtime->streams->next_tag += PTC_STREAM_TAGS;
     }
     return stream;
 }
@@ -70,26 +69,26 @@ static char *chunk_data(const ptc_stream *stream, int64_t chunk) {
                                : ptc_chunk_start(stream->bytes, stream->chunk_bytes, chunk));
 }
 
-static int chunk_length(const ptc_stream *stream, int64_t chunk) {
-    return (int)ptc_chunk_length(stream->bytes, stream->chunk_bytes, chunk);
+static ptc_chunk on_link(ptc_stream *stream, int64_t chunk, int32_t port, int tag) {
+    const int bytes = (int)ptc_chunk_length(stream->bytes, stream->chunk_bytes, chunk);
+    return (ptc_chunk){stream, chunk, port, tag, chunk_data(stream, chunk), bytes};
 }
 
 static void send_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chunk) {
     stream->out.pending[chunk % PTC_RELAY_CHUNKS] = true;
-    ptc_links_send_chunk(runtime, stream, chunk, chunk_data(stream, chunk),
-                         chunk_length(stream, chunk));
+    ptc_links_send_chunk(runtime, on_link(stream, chunk, stream->out_port, stream->out_tag),
+                         stream->source, stream->target);
 }
 
 static void receive_chunk(ptc_runtime *runtime, ptc_stream *stream, int64_t chunk) {
     stream->in.pending[chunk % PTC_RELAY_CHUNKS] = true;
-    ptc_links_receive_chunk(runtime, stream, chunk, chunk_data(stream, chunk),
-                            chunk_length(stream, chunk));
+    ptc_links_receive_chunk(runtime, on_link(stream, chunk, stream->in_port, stream->in_tag));
 }
 
 static void close_stream(ptc_runtime *runtime, ptc_stream *stream) {
     ptc_stream closed = *stream;
-    stream->next_spare = runtime->spare_streams;
-    runtime->spare_streams = stream;
+    stream->next_spare = runtime->streams->spares;
+    runtime->streams->spares = stream;
     if (closed.out_port == PTC_NONE) {
         if (closed.staging) {
             ptc_match_copy(runtime, closed.request, closed.staging);
@@ -118,7 +117,7 @@ static void advance(ptc_runtime *runtime, ptc_stream *stream) {
         receive_chunk(runtime, stream, stream->in.started++);
     }
     if ((sends ? stream->out.finished : stream->in.finished) == count) {
-        runtime->moving -= holds_up_drain(stream);
+        runtime->streams->moving -= holds_up_drain(stream);
         if (sends || stream->request) {
             close_stream(runtime, stream);
         }
@@ -146,7 +145,7 @@ void ptc_stream_start(ptc_runtime *runtime, ptc_stream *stream, ptc_request *req
             return;
         }
     }
-    runtime->moving += holds_up_drain(stream);
+    runtime->streams->moving += holds_up_drain(stream);
     advance(runtime, stream);
 }
 

@@ -1,4 +1,6 @@
 /* Checking and starting a send or a receive. */
+#include "checks.h"
+#include "express.h"
 #include "live_state.h"
 
 ptc_status ptc_transfer_check(ptc_runtime *runtime, const void *buffer, int64_t count,
@@ -102,15 +104,36 @@ static ptc_status start_send(ptc_runtime *runtime, const void *buffer, int64_t c
     return runtime->fault;
 }
 
+ptc_status ptc_transfer_dispatch(ptc_runtime *runtime, const void *buffer, int64_t count,
+                                 MPI_Datatype type, ptc_envelope to, ptc_request **request) {
+    if (ptc_express_send(runtime, buffer, ptc_express_bytes(runtime, count, type), to)) {
+        *request = NULL;
+        return runtime->fault;
+    }
+    return start_send(runtime, buffer, count, type, to, false, (ptc_route){0}, request);
+}
+
+ptc_status ptc_transfer_dispatch_bytes(ptc_runtime *runtime, const void *buffer, int64_t bytes,
+                                       ptc_envelope to, ptc_request **request) {
+    if (ptc_express_send(runtime, buffer, bytes, to)) {
+        *request = NULL;
+        return runtime->fault;
+    }
+    return start_send(runtime, buffer, bytes, MPI_BYTE, to, false, (ptc_route){0}, request);
+}
+
 ptc_status ptc_transfer_send(ptc_runtime *runtime, const void *buffer, int64_t count,
                              MPI_Datatype type, ptc_envelope to, bool synchronous,
                              ptc_request **request) {
-    if (!synchronous && ptc_express_send(runtime, buffer, count, type, to)) {
+    if (synchronous) {
+        return start_send(runtime, buffer, count, type, to, true, (ptc_route){0}, request);
+    }
+    PTC_TRY(ptc_transfer_dispatch(runtime, buffer, count, type, to, request));
+    if (!*request) {
         PTC_TRY(ptc_request_create(runtime, request));
         (*request)->unfinished = 0;
-        return runtime->fault;
     }
-    return start_send(runtime, buffer, count, type, to, synchronous, (ptc_route){0}, request);
+    return PTC_OK;
 }
 
 ptc_status ptc_transfer_send_along(ptc_runtime *runtime, const void *buffer, int64_t bytes,
@@ -131,12 +154,9 @@ static ptc_status create_receive(ptc_runtime *runtime, void *buffer, int64_t cou
     return runtime->fault;
 }
 
-ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
-                             ptc_envelope from, ptc_request **request) {
+static ptc_status start_receive(ptc_runtime *runtime, void *buffer, int64_t count,
+                                MPI_Datatype type, ptc_envelope from, ptc_request **request) {
     ptc_type_layout layout;
-    if (ptc_express_recv(runtime, buffer, count, type, from, request)) {
-        return PTC_OK;
-    }
     *request = NULL;
     PTC_TRY(ptc_transfer_check(runtime, buffer, count, type, from, true, &layout));
     PTC_TRY(create_receive(runtime, buffer, count, type, &layout, request));
@@ -145,6 +165,20 @@ ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, 
         ptc_match_receive(runtime, *request);
     }
     return runtime->fault;
+}
+
+ptc_status ptc_transfer_recv(ptc_runtime *runtime, void *buffer, int64_t count, MPI_Datatype type,
+                             ptc_envelope from, ptc_request **request) {
+    return ptc_express_recv(runtime, buffer, ptc_express_bytes(runtime, count, type), from, request)
+               ? PTC_OK
+               : start_receive(runtime, buffer, count, type, from, request);
+}
+
+ptc_status ptc_transfer_recv_bytes(ptc_runtime *runtime, void *buffer, int64_t bytes,
+                                   ptc_envelope from, ptc_request **request) {
+    return ptc_express_recv(runtime, buffer, bytes, from, request)
+               ? PTC_OK
+               : start_receive(runtime, buffer, bytes, MPI_BYTE, from, request);
 }
 
 ptc_status ptc_transfer_recv_claimed(ptc_runtime *runtime, void *buffer, int64_t count,

@@ -1,5 +1,5 @@
 /* Real time passes by itself. */
-#include "state/runtime_state.h"
+#include "platform.h"
 
 void ptc_platform_spend(ptc_runtime *runtime, double duration_s) {
     (void)runtime, (void)duration_s;

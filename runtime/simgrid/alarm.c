@@ -2,6 +2,8 @@
  * frees its arguments when the time is up. So a second actor sleeps for the rank, and signals it.
  */
 #include "link/transport.h"
+#include "platform.h"
+#include "protocol/progress.h"
 
 #include <math.h>
 #include <simgrid/actor.h>

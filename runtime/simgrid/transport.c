@@ -61,7 +61,7 @@ static sg_comm_t get(sg_mailbox_t mailbox) {
 }
 
 static channel *channel_from(const ptc_runtime *runtime, int rank) {
-    const ptc_port *port = runtime->ports;
+    const ptc_port *port = runtime->ports->at;
     while (port->rank != rank) {
         port++;
     }
@@ -69,7 +69,8 @@ static channel *channel_from(const ptc_runtime *runtime, int rank) {
 }
 
 void ptc_transport_open(ptc_runtime *runtime) {
-    for (ptc_port *port = runtime->ports; port < runtime->ports + runtime->port_count; port++) {
+    for (ptc_port *port = runtime->ports->at; port < runtime->ports->at + runtime->port_count;
+         port++) {
         port->in = xbt_new0(channel, 1);
         port->in->mailbox = mailbox_at(port->in);
         /* So that packets leave at once, one behind another. */
@@ -82,7 +83,8 @@ void ptc_transport_open(ptc_runtime *runtime) {
     MPI_Bcast(&all, sizeof all, MPI_BYTE, 0, runtime->comm);
     all[runtime->rank] = runtime;
     MPI_Barrier(runtime->comm);
-    for (ptc_port *port = runtime->ports; port < runtime->ports + runtime->port_count; port++) {
+    for (ptc_port *port = runtime->ports->at; port < runtime->ports->at + runtime->port_count;
+         port++) {
         port->out = channel_from(all[port->rank], runtime->rank);
     }
 }
@@ -96,7 +98,7 @@ void ptc_transport_close(ptc_runtime *runtime) {
 void ptc_transport_listen(ptc_runtime *runtime, int32_t port, void *inbox, int bytes,
                           ptc_transfer *standing) {
     (void)bytes;
-    channel *in = runtime->ports[port].in;
+    channel *in = runtime->ports->at[port].in;
     in->inbox = inbox;
     *standing = get(in->mailbox);
 }
@@ -116,7 +118,7 @@ static void forget_delivered(channel *out) {
 ptc_transfer ptc_transport_send_packet(ptc_runtime *runtime, int32_t port, int tag,
                                        const void *data, int bytes) {
     (void)tag;
-    channel *out = runtime->ports[port].out;
+    channel *out = runtime->ports->at[port].out;
     forget_delivered(out);
     parcel *packet = xbt_malloc(sizeof *packet + (size_t)bytes);
     *packet = (parcel){.bytes = bytes};
@@ -183,12 +185,12 @@ static sg_comm_t meet(channel *link, bool sends, int tag, void *data, int bytes)
 
 ptc_transfer ptc_transport_send_chunk(ptc_runtime *runtime, int32_t port, int tag, const void *data,
                                       int bytes) {
-    return meet(runtime->ports[port].out, true, tag, (void *)data, bytes);
+    return meet(runtime->ports->at[port].out, true, tag, (void *)data, bytes);
 }
 
 ptc_transfer ptc_transport_receive(ptc_runtime *runtime, int32_t port, int tag, void *data,
                                    int bytes) {
-    return meet(runtime->ports[port].in, false, tag, data, bytes);
+    return meet(runtime->ports->at[port].in, false, tag, data, bytes);
 }
 
 ptc_transfer ptc_transport_await_signal(void *address) {
@@ -238,23 +240,25 @@ static int wait_for_any(sg_comm_t *transfers, int count) {
 }
 
 static int test_each(const ptc_runtime *runtime) {
-    for (int slot = runtime->first_activity; slot < runtime->activity_capacity; slot++) {
-        const ptc_activity *activity = &runtime->activities[slot];
+    for (int slot = runtime->ports->first_activity; slot < runtime->ports->activity_capacity;
+         slot++) {
+        const ptc_activity *activity = &runtime->ports->activities[slot];
         bool is_silent =
-            activity->kind == PTC_PACKET_IN && !runtime->ports[activity->port].in->first;
-        if (!is_silent && sg_comm_test(runtime->transfers[slot])) {
-            return slot - runtime->first_activity;
+            activity->kind == PTC_PACKET_IN && !runtime->ports->at[activity->port].in->first;
+        if (!is_silent && sg_comm_test(runtime->ports->transfers[slot])) {
+            return slot - runtime->ports->first_activity;
         }
     }
     return MPI_UNDEFINED;
 }
 
 int ptc_transport_next(ptc_runtime *runtime, bool block, MPI_Status *status) {
-    const int first = runtime->first_activity;
-    int index = block ? wait_for_any(runtime->transfers + first, runtime->activity_capacity - first)
+    const int first = runtime->ports->first_activity;
+    int index = block ? wait_for_any(runtime->ports->transfers + first,
+                                     runtime->ports->activity_capacity - first)
                       : test_each(runtime);
-    if (index != MPI_UNDEFINED && runtime->activities[first + index].kind == PTC_PACKET_IN) {
-        deliver_packet(runtime->ports[runtime->activities[first + index].port].in);
+    if (index != MPI_UNDEFINED && runtime->ports->activities[first + index].kind == PTC_PACKET_IN) {
+        deliver_packet(runtime->ports->at[runtime->ports->activities[first + index].port].in);
         status->MPI_TAG = PTC_TAG_PACKET;
     }
     return index;

@@ -1,16 +1,49 @@
 /* Starting, inspecting and ending a runtime. */
 #include "hosts/host.h"
+#include "link/traffic.h"
+#include "link/wiring.h"
+#include "platform.h"
+#include "protocol/drain.h"
+#include "protocol/known_types.h"
 #include "protocol/live_state.h"
+#include "protocol/matching.h"
+#include "protocol/progress.h"
+#include "settings.h"
 
 #include <stdlib.h>
 
+/* One allocation, so that a short message touches few cache lines. */
+typedef struct whole_runtime {
+    ptc_runtime core;
+    ptc_matching matching;
+    ptc_requests requests;
+    ptc_event_loop loop;
+    ptc_known_types types;
+    ptc_streams streams;
+    ptc_drain_state drain;
+} whole_runtime;
+
+static ptc_runtime *allocate(void) {
+    whole_runtime *whole = calloc(1, sizeof *whole);
+    if (!whole) {
+        return NULL;
+    }
+    whole->core = (ptc_runtime){.matching = &whole->matching,
+                                .requests = &whole->requests,
+                                .loop = &whole->loop,
+                                .types = &whole->types,
+                                .streams = &whole->streams,
+                                .drain = &whole->drain};
+    ptc_pool_init(&whole->core.buffers);
+    ptc_pool_init(&whole->core.records);
+    ptc_list_init(&whole->requests.callbacks);
+    ptc_list_init(&whole->matching.posted_any);
+    ptc_list_init(&whole->matching.unexpected);
+    whole->streams.next_tag = PTC_TAG_FIRST_STREAM;
+    return &whole->core;
+}
+
 static ptc_status set_up(ptc_runtime *runtime, const ptc_settings *settings) {
-    ptc_pool_init(&runtime->buffers);
-    ptc_pool_init(&runtime->records);
-    ptc_list_init(&runtime->callbacks);
-    ptc_list_init(&runtime->posted_any);
-    ptc_list_init(&runtime->unexpected);
-    runtime->next_stream_tag = PTC_TAG_FIRST_STREAM;
     MPI_Comm_rank(runtime->comm, &runtime->rank);
     int *max_tag, known;
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, &max_tag, &known);
@@ -21,13 +54,17 @@ static ptc_status set_up(ptc_runtime *runtime, const ptc_settings *settings) {
     PTC_TRY(ptc_wiring_create(runtime));
     runtime->flows = calloc((size_t)runtime->peers->node_count, sizeof(ptc_flow *));
     if (settings->trace) {
-        runtime->trace = calloc(PTC_MAX_HOP_RECORDS, sizeof *runtime->trace);
+        runtime->trace = ptc_trace_create();
     }
     if (!runtime->flows || (settings->trace && !runtime->trace)) {
         return PTC_FAIL_MEMORY(&runtime->error);
     }
-    runtime->patience_s = runtime->settings.timeout_s;
-    return ptc_settings_use_engine(&runtime->settings) ? PTC_OK : ptc_links_open(runtime);
+    runtime->loop->patience_s = runtime->settings.timeout_s;
+    if (ptc_settings_use_engine(&runtime->settings)) {
+        return PTC_OK;
+    }
+    PTC_TRY(ptc_drain_prepare(runtime));
+    return ptc_links_open(runtime);
 }
 
 static void release(ptc_runtime *runtime) {
@@ -62,7 +99,7 @@ ptc_status ptc_runtime_attach(MPI_Comm comm, const ptc_embedding *embedding,
         return PTC_FAIL(error, PTC_ERR_SYSTEM, "MPI could not duplicate the communicator");
     }
     bool oversubscribed = ptc_host_oversubscribed(own_comm);
-    ptc_runtime *fresh = calloc(1, sizeof *fresh);
+    ptc_runtime *fresh = allocate();
     ptc_status status = ptc_agree(comm, fresh ? PTC_OK : PTC_FAIL_MEMORY(error), error);
     if (!fresh || status != PTC_OK) {
         free(fresh);
@@ -70,7 +107,6 @@ ptc_status ptc_runtime_attach(MPI_Comm comm, const ptc_embedding *embedding,
         return status;
     }
     fresh->comm = own_comm;
-    fresh->packet_comm = MPI_COMM_NULL;
     fresh->embedding = embedding;
     fresh->oversubscribed = oversubscribed;
     status = ptc_agree(comm, set_up(fresh, settings), &fresh->error);

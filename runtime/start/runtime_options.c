@@ -1,7 +1,8 @@
 /* The public options, and starting a runtime from them. */
 #include "c_locale.h"
+#include "settings.h"
 #include "spelling.h"
-#include "state/runtime_state.h"
+#include "state/core.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
-/* Checking a runtime's settings, and filling in their defaults. */
-#include "state/runtime_state.h"
+#include "settings.h"
+
+#include "state/core.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -21,6 +21,10 @@ static inline uint16_t ptc_eager_units(int64_t bytes) {
     return (uint16_t)((uint64_t)bytes / PTC_EAGER_UNIT_BYTES + 2);
 }
 
+static inline ptc_credits ptc_eager_cost(int64_t bytes) {
+    return (ptc_credits){.eager_units = ptc_eager_units(bytes)};
+}
+
 static inline bool ptc_credits_cover(ptc_credits spent, int64_t eager_bytes) {
     return spent.eager_units + ptc_eager_units(eager_bytes) <= PTC_MAX_EAGER_UNITS;
 }

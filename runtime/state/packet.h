@@ -73,6 +73,10 @@ static inline bool ptc_packet_opens_stream(const ptc_header *packet) {
     return packet->kind == PTC_PACKET_EARLY || packet->kind == PTC_PACKET_DELIVERY;
 }
 
+static inline bool ptc_packet_serves_drain(const ptc_header *packet) {
+    return packet->kind == PTC_PACKET_COUNTS || packet->kind == PTC_PACKET_VERDICT;
+}
+
 /* The size of the message that a packet holds or announces. */
 static inline int64_t ptc_packet_message_bytes(ptc_header *packet) {
     const ptc_announcement *announcement = ptc_packet_body(packet);
@@ -88,5 +92,13 @@ static inline int ptc_packet_wire_bytes(const ptc_header *packet) {
  * pipeline, an announcement would only add to a transport that sends so much eagerly, as TCP does.
  * The second size is for a neighbour that is probing, and so need not copy the packet. */
 enum { PTC_ONE_HOP_EAGER_BYTES = 64 << 10, PTC_PROBED_EAGER_BYTES = 192 << 10 };
+
+enum {
+    /* Any MPI sends this much without waiting for the receiver. */
+    PTC_SHORT_PACKET_BYTES = 256,
+    /* A send of up to this size is over once its payload is in a packet. MPI may need the sender's
+     * help to move a longer one, so there the send waits, as it would in MPI alone. */
+    PTC_BUFFERED_BYTES = 4000
+};
 
 #endif

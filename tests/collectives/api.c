@@ -143,6 +143,33 @@ static void repeated_calls_see_every_change(void) {
     end_runtime(runtime);
 }
 
+/* Up to 64 bytes, the commonest reductions do not go through MPI's arithmetic. */
+static void short_reductions_agree_with_mpi(void) {
+    enum { MOST = 17 };
+    const MPI_Datatype types[] = {MPI_DOUBLE, MPI_INT, MPI_LONG, MPI_INT32_T, MPI_INT64_T};
+    const MPI_Op ops[] = {MPI_SUM, MPI_MAX, MPI_MIN};
+    begin();
+    for (size_t i = 0; i < PTC_LENGTH(types) * PTC_LENGTH(ops); i++) {
+        MPI_Datatype type = types[i % PTC_LENGTH(types)];
+        MPI_Op op = ops[i % PTC_LENGTH(ops)];
+        double reals[MOST];
+        int64_t integers[MOST]; /* read as 32 bits too, they have both signs */
+        for (int item = 0; item < MOST; item++) {
+            integers[item] = (member * 7 + item) % MEMBERS - 4;
+            reals[item] = (double)integers[item] / 4;
+        }
+        const void *own = type == MPI_DOUBLE ? (void *)reals : integers;
+        for (int count = 1; count <= MOST; count = count == 1 ? 8 : count + 9) {
+            int64_t ours[MOST] = {0}, theirs[MOST] = {0};
+            REQUIRE_OK(ptc_allreduce(group, own, ours, count, type, op, NULL));
+            REQUIRE_OK(ptc_drain(runtime));
+            MPI_Allreduce(own, theirs, count, type, op, MPI_COMM_WORLD);
+            CU_ASSERT(memcmp(ours, theirs, sizeof ours) == 0);
+        }
+    }
+    end_runtime(runtime);
+}
+
 static void refuses(ptc_status status, const char *words) {
     CU_ASSERT_EQUAL(status, PTC_ERR_INPUT);
     CU_ASSERT_PTR_NOT_NULL(strstr(ptc_runtime_error(runtime), words));
@@ -230,6 +257,7 @@ int main(int argc, char **argv) {
                                TEST_CASE(sums_have_the_same_bits_everywhere),
                                TEST_CASE(calls_overlap_and_outlive_their_types),
                                TEST_CASE(repeated_calls_see_every_change),
+                               TEST_CASE(short_reductions_agree_with_mpi),
                                TEST_CASE(bad_calls_are_refused),
                                TEST_CASE(native_algorithms_run_where_they_apply),
                                TEST_CASE(a_refused_call_leaves_the_next_in_step)};

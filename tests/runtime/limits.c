@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const ptc_embedding_request one_link = {.machine = "cube:1"};
 
@@ -51,6 +52,25 @@ static void one_hop_keeps_envelopes_at_every_change_of_protocol(void) {
             REQUIRE(is_pattern(buffer, bytes, i));
             free(buffer);
         }
+    }
+    end_runtime(runtime);
+}
+
+/* While the receiver is away MPI's queues fill, and packets that have not left need their copies.
+ */
+static void a_buffer_is_free_once_its_send_returns(void) {
+    enum { MESSAGES = 1200 };
+    static const int64_t sizes[] = {8, 256, 100, 257, 40, 3000};
+    ptc_runtime *runtime = start_runtime(one_link, (ptc_settings){0});
+    const bool sends = ptc_runtime_vertex(runtime) == 0;
+    usleep(sends ? 0 : 100000);
+    for (uint64_t i = 0; i < MESSAGES; i++) {
+        const int64_t bytes = sizes[i % PTC_LENGTH(sizes)];
+        unsigned char *buffer = sends ? new_pattern(bytes, i) : new_blank(bytes);
+        REQUIRE_OK(sends ? ptc_send(runtime, buffer, bytes, MPI_BYTE, 1, 0)
+                         : ptc_recv(runtime, buffer, bytes, MPI_BYTE, 0, 0, NULL));
+        REQUIRE(is_pattern(buffer, bytes, i));
+        free(buffer);
     }
     end_runtime(runtime);
 }
@@ -136,6 +156,7 @@ int main(int argc, char **argv) {
     static const test_case cases[] = {
         TEST_CASE(a_count_may_exceed_an_int),
         TEST_CASE(one_hop_keeps_envelopes_at_every_change_of_protocol),
+        TEST_CASE(a_buffer_is_free_once_its_send_returns),
         TEST_CASE(long_packets_fill_exactly_their_receives),
         TEST_CASE(an_error_in_mpi_is_returned),
         TEST_CASE(the_watchdog_says_who_waits_for_what),

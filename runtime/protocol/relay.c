@@ -1,12 +1,9 @@
-/* Making packets, and relaying those that are bound for another node. A relay never
- * refuses a packet: the credits of each flow bound how many there can be. */
-#include "state/runtime_state.h"
+#include "relay.h"
+
+#include "link/wiring.h"
+#include "stream.h"
 
 #include <string.h>
-
-static bool serves_drain(const ptc_header *packet) {
-    return packet->kind == PTC_PACKET_COUNTS || packet->kind == PTC_PACKET_VERDICT;
-}
 
 ptc_header *ptc_packet_create(ptc_runtime *runtime, ptc_header header, const void *body) {
     ptc_header *packet = ptc_take(runtime, &runtime->buffers, ptc_packet_wire_bytes(&header));
@@ -34,11 +31,6 @@ ptc_header *ptc_packet_create_along(ptc_runtime *runtime, ptc_header header, con
     return packet;
 }
 
-int32_t ptc_port_to(const ptc_runtime *runtime, ptc_node node) {
-    return ptc_network_arc(runtime->links, runtime->position, node) -
-           runtime->links->first_arc[runtime->position];
-}
-
 static int32_t take_next_port(ptc_runtime *runtime, ptc_header *packet) {
     if (packet->nodes_ahead == 0) {
         return ptc_wiring_port(runtime, packet->source, packet->target);
@@ -46,17 +38,21 @@ static int32_t take_next_port(ptc_runtime *runtime, ptc_header *packet) {
     ptc_node next;
     packet->nodes_ahead--;
     memcpy(&next, node_ahead(packet, (int32_t)packet->nodes_ahead), sizeof next);
-    return ptc_port_to(runtime, next);
+    return ptc_wiring_port_to(runtime, next);
 }
 
 void ptc_packet_send(ptc_runtime *runtime, int32_t port, ptc_header *packet, ptc_request *request) {
-    if (packet) {
-        runtime->own_counts.sent += !serves_drain(packet);
-        ptc_links_send_packet(runtime, port, packet, request);
+    if (!packet) {
+        return;
+    }
+    const bool waits = packet->body_bytes > PTC_BUFFERED_BYTES && !PTC_IS_SIMULATED;
+    ptc_links_send_packet(runtime, port, packet, waits ? request : NULL);
+    if (request && !waits) {
+        ptc_request_finish_part(runtime, request);
     }
 }
 
-static void relay(ptc_runtime *runtime, int32_t in_port, ptc_header *packet) {
+void ptc_packet_relay(ptc_runtime *runtime, int32_t in_port, ptc_header *packet) {
     int32_t out_port = take_next_port(runtime, packet);
     if (out_port == PTC_NONE) {
         return;
@@ -73,23 +69,4 @@ static void relay(ptc_runtime *runtime, int32_t in_port, ptc_header *packet) {
     if (stream) {
         ptc_stream_start(runtime, stream, NULL);
     }
-}
-
-void ptc_packet_arrived(ptc_runtime *runtime, int32_t port, ptc_header *packet) {
-    if (serves_drain(packet)) {
-        ptc_drain_arrived(runtime, packet);
-        return;
-    }
-    runtime->own_counts.received++;
-    if (packet->target != runtime->vertex) {
-        relay(runtime, port, packet);
-    } else if (!ptc_express_arrival(runtime, packet)) {
-        ptc_flow_arrived(runtime, port, packet);
-    }
-}
-
-void ptc_packet_landed(ptc_runtime *runtime, const ptc_header *packet, ptc_request *receive) {
-    runtime->own_counts.received++;
-    ptc_flow_eager_taken(runtime, runtime->flows[packet->source], packet->body_bytes);
-    ptc_request_finish_part(runtime, receive);
 }
