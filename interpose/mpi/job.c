@@ -154,8 +154,9 @@ static bool may_look_ahead(void) {
                 : ptc_launcher_local_size() > sysconf(_SC_NPROCESSORS_ONLN));
 }
 
+/* Looking ahead only saves time, so it must not break a program whose error handler throws. */
 static bool wants_threads(void) {
-    return has_relay_thread() || may_look_ahead();
+    return has_relay_thread() || (may_look_ahead() && !PTC_MPI_LOCKS_AROUND_HANDLERS);
 }
 
 static ptc_status check_thread_support(int level, ptc_error *error) {

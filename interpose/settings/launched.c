@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 /* The launcher ends the job as soon as a rank fails, so the others give the first time to speak. */
@@ -28,9 +30,31 @@ bool ptc_is_first_rank(void) {
     return !rank || strcmp(rank, "0") == 0;
 }
 
+/* Hydra ignores a rank that ends before MPI_Init, and the others would wait there for ever. This is
+ * the request of the PMI-1 protocol that MPI_Abort makes. */
+static void ask_launcher_to_end(int exit_status) {
+    const char *connection = getenv("PMI_FD");
+    if (connection && getenv("MPI_LOCALNRANKS")) { /* srun ends the job by itself */
+        /* Hydra drops what it has not yet read from standard error. */
+        for (int waited_ms = 0, unread; waited_ms < 1000 * SECONDS_TO_BE_HEARD &&
+                                        ioctl(STDERR_FILENO, FIONREAD, &unread) == 0 && unread > 0;
+             waited_ms++) {
+            usleep(1000);
+        }
+        char request[32];
+        const int length =
+            snprintf(request, sizeof request, "cmd=abort exitcode=%d\n", exit_status);
+        send((int)strtol(connection, NULL, 10), request, (size_t)length, MSG_NOSIGNAL);
+    }
+}
+
 int ptc_conclude_as_rank(const char *command, ptc_status status, const ptc_error *error) {
     if (status != PTC_OK && !ptc_is_first_rank()) {
         sleep(SECONDS_TO_BE_HEARD);
     }
-    return ptc_conclude(command, status, error);
+    const int exit_status = ptc_conclude(command, status, error);
+    if (status != PTC_OK) {
+        ask_launcher_to_end(exit_status);
+    }
+    return exit_status;
 }

@@ -78,8 +78,7 @@ ends_early 1 on_line --timeout 0.2 -- interpose_scenes busy-relays flag
 expect_said 'use --progress thread'
 on_line --progress thread -- interpose_scenes busy-relays flag
 
-expect_status 2 ptcube run --machine cube:1 interpose_other_mpi
-expect_said "uses 'Other MPI 1.0'"
+expect_refusal "uses 'Other MPI 1.0'" ptcube run --machine cube:1 interpose_other_mpi
 expect_refusal no-such-program on_line -- no-such-program
 expect_refusal nowhere on_line --stats nowhere/stats.json -- interpose_scenes sum
 expect_refusal quickest on_line --algorithm quickest -- interpose_scenes sum

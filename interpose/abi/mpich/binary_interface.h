@@ -24,6 +24,7 @@
 #endif
 
 #define PTC_MPI_DELETES_WORLD_ATTRIBUTES true
+#define PTC_MPI_LOCKS_AROUND_HANDLERS true
 
 static inline int ptc_default_thread_level(void) {
     static const char *const names[] = {[MPI_THREAD_FUNNELED] = "MPI_THREAD_FUNNELED",

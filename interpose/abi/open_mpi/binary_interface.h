@@ -27,6 +27,9 @@
 /* Whether MPI_Finalize runs the callbacks of MPI_COMM_WORLD's attributes. */
 #define PTC_MPI_DELETES_WORLD_ATTRIBUTES (OMPI_MAJOR_VERSION < 5)
 
+/* Whether, with threads, an error handler runs under a lock that an exception would leave held. */
+#define PTC_MPI_LOCKS_AROUND_HANDLERS false
+
 /* What MPI_Init asks for. A level that is out of range means the highest. */
 static inline int ptc_default_thread_level(void) {
     const char *text = getenv("OMPI_MPI_THREAD_LEVEL");

@@ -28,10 +28,12 @@ static ptc_status check_object(const char *path, ptc_error *error) {
     memcpy(&get_version, &address, sizeof get_version);
     char version[LONGEST_VERSION] = "";
     get_version(version, &(int){0});
+    Dl_info ours = {.dli_fname = "?"};
+    dladdr(dlsym(RTLD_DEFAULT, PTC_MPI_MARK), &ours);
     return PTC_FAIL(error, PTC_ERR_INPUT,
                     "the program uses '%.*s' (%.300s), but this ptcube was built with " PTC_MPI_NAME
-                    "; build the program with " PTC_MPI_NAME ", or ptcube with the program's MPI",
-                    (int)strcspn(version, ",\n"), version, library.dli_fname);
+                    " (%.300s); build one of them again with the other's mpicc",
+                    (int)strcspn(version, ",\n"), version, library.dli_fname, ours.dli_fname);
 }
 
 /* Either library may come first in the loader's order, so every object is asked. */

@@ -10,6 +10,7 @@
 
 #define PTC_PERSISTENT_NAME(prefix, name) prefix##MPI_##name##_init
 #define PTC_MPI_DELETES_WORLD_ATTRIBUTES true
+#define PTC_MPI_LOCKS_AROUND_HANDLERS false
 
 static inline int ptc_default_thread_level(void) {
     return MPI_THREAD_SINGLE;
