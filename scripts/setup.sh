@@ -61,8 +61,8 @@ compile() {
 # test_quickly_with MPICC: builds against that MPI, and runs the tests that need few ranks.
 test_quickly_with() {
     local tests=(bench_results collectives_api cost launch_escapes launch_launchers placement_live
-        'interpose_(calls|command|fortran|let_through|mpi4|semantics|settings)'
-        'mpi_calls_(differential|fortran|python|semantics)' record_command
+        'interpose_(calls|command|cxx|fortran|let_through|mpi4|semantics|settings)'
+        'mpi_calls_(differential|fortran|python|semantics)' 'record_(command|fortran)'
         'runtime_(named|semantics)')
     configure -DMPI_C_COMPILER="$1" -DPTCUBE_WERROR=ON -DPTCUBE_SIMULATION=OFF \
         -DPTCUBE_HIGHWAY=OFF -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O0 -Wno-format-truncation'

@@ -26,6 +26,8 @@ ptcube_note_feature(simulation TARGET ptcube-bench-simulated)
 ptcube_note_feature(preload TARGET ptcube_preload)
 ptcube_note_feature(graphml LIBXML2_LINK_LIBRARIES)
 ptcube_note_feature(libdw LIBDW_FOUND)
+include(CheckLanguage)
+check_language(CXX)
 ptcube_note_feature(cxx CMAKE_CXX_COMPILER)
 
 # What support/launch and the scripts know of the MPI that was chosen.

@@ -37,6 +37,9 @@ if(CMAKE_CXX_COMPILER)
   add_executable(interpose_throwing throwing.cpp)
   target_compile_definitions(interpose_throwing PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(interpose_throwing PRIVATE MPI::MPI_C Threads::Threads)
+  # The script compiles this with mpicxx. The target only lets clang-tidy find its flags.
+  add_library(interpose_cxx OBJECT EXCLUDE_FROM_ALL program.cpp)
+  target_link_libraries(interpose_cxx PRIVATE MPI::MPI_C)
 endif()
 
 add_executable(interpose_other_mpi other_mpi.c)
@@ -61,7 +64,7 @@ endif()
 
 # Programs that were built without the sanitizers cannot load a library that has them.
 if(NOT PTCUBE_SANITIZE)
-  foreach(script fortran hpcc netpipe mpi4py)
+  foreach(script cxx fortran hpcc netpipe mpi4py)
     ptcube_add_script_test(interpose_${script} ${script}.sh MPI ARGS ${programs})
     set_tests_properties(interpose_${script} PROPERTIES SKIP_RETURN_CODE 77)
   endforeach()

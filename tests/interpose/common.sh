@@ -20,6 +20,14 @@ on_line() {
     ptcube run --embedding line.json "$@"
 }
 
+# expect_same_recorded STATISTICS PROGRAM...: `cost` records it, and finds that run's traffic.
+expect_same_recorded() {
+    ptcube cost --embedding line.json --clock virtual --compute 0 --timeout 20 --stats recorded.json \
+        -o cost.json -- "${@:2}"
+    expect_json cost.json '.complete and .timed_by == "replay"'
+    expect_json recorded.json "[.messages, .bytes] == $(jq -c '[.messages, .bytes]' "$1")"
+}
+
 # need COMMAND PACKAGE: skips the test where a third party's program is not installed.
 need() {
     command -v "$1" >/dev/null || skip "install $2"
@@ -37,6 +45,10 @@ from mpi4py import MPI; print(MPI.__file__)' 2>/dev/null) || continue
         fi
     done
     echo none
+}
+
+with_mpich_4_0() {
+    [[ $("$MPICC" -v 2>/dev/null) == *'MPICH version 4.0'* ]]
 }
 
 # The Fortran compiler of the MPI that ptcube was built with.

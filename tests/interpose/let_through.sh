@@ -8,7 +8,10 @@ for case in shared-window:MPI_Win_allocate_shared port:MPI_Open_port; do
     expect_said "called ${case#*:}, .*--allow-unsupported"
 done
 
-if with_mpich; then # which has no ports over UCX
+# MPICH has ports over libfabric, but not over UCX.
+export MPIR_CVAR_CH4_NETMOD=ofi FI_TCP_IFACE=lo
+if with_mpich && [[ $("$(dirname "$MPICC")/mpichversion" --device) != *ofi* ]]; then
+    unset MPIR_CVAR_CH4_NETMOD
     expect_status 0 on_line --allow-unsupported -- interpose_scenes shared-window
     expect_said 'let through +MPI_Put: 4'
     exit

@@ -12,11 +12,8 @@ on_line --timeout 20 --clock wall --stats wall.json -- interpose_mpi4
 on_line --timeout 20 --clock virtual --stats virtual.json -- interpose_mpi4
 expect_same_traffic wall.json virtual.json
 
-# Open MPI 5.0 itself puts partitions in the wrong places if their type has gaps.
-if with_mpich; then
-    export TO_RECORD=1
-    on_line --timeout 20 --clock wall --stats wall.json -- interpose_mpi4
-    ptcube record -n 4 --timeout 20 -o mpi4.ptrec -- interpose_mpi4
-    ptcube replay --embedding line.json --stats replayed.json mpi4.ptrec
-    expect_same_traffic wall.json replayed.json
-fi
+export TO_RECORD=1
+on_line --timeout 20 --clock wall --stats wall.json -- interpose_mpi4
+ptcube record -n 4 --timeout 20 -o mpi4.ptrec -- interpose_mpi4
+ptcube replay --embedding line.json --stats replayed.json mpi4.ptrec
+expect_same_traffic wall.json replayed.json

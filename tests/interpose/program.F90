@@ -68,7 +68,7 @@ contains
     call require(SOURCE_OF(status) == left .and. items == 1, 'mprobe')
     call MPI_Mrecv(got, 1, MPI_INTEGER, message, MPI_STATUS_IGNORE, code)
     call MPI_Waitany(2, requests, which, status, code)
-    call require(which == 2 .and. message == MPI_MESSAGE_NULL, 'waitany')
+    call require(which == FIRST_INDEX + 1 .and. message == MPI_MESSAGE_NULL, 'waitany')
   end subroutine
 
   subroutine collectives()

@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
 # two_mpis.sh OPEN-MPI-BUILD MPICH-BUILD: each build refuses the other's programs, and replays the
-# other's recordings. scripts/check-mpich runs this.
+# other's recordings. scripts/check-mpich and check-conda-mpi run this.
 # shellcheck source=tests/support/script.sh
 source "$(dirname "$0")/../support/script.sh"
 declare -A builds=(['Open MPI']=$1 [MPICH]=$2) others=(['Open MPI']=$2 [MPICH]=$1)
 
 for mpi in "${!builds[@]}"; do
     ptcube=${builds[$mpi]}/bin/ptcube
-    ! "$ptcube" run --machine cube:1 -- "${others[$mpi]}/tests/launch_size" 2>said ||
-        fail "$mpi's ptcube ran the other's program"
-    grep -q "this ptcube was built with $mpi" said || fail "$mpi's ptcube said: $(head said)"
+    for command in 'run --machine cube:1' 'record -n 2 -o refused.ptrec'; do
+        # shellcheck disable=SC2086 # it is several words
+        expect_refusal "this ptcube was built with $mpi" \
+            "$ptcube" $command -- "${others[$mpi]}/tests/launch_size"
+    done
 
     "$ptcube" record --quiet -n 4 --repeat 1 -o "$mpi.ptrec" -- \
         "${builds[$mpi]}/examples/fft" 6 2 >/dev/null

@@ -5,9 +5,6 @@
 source "$(dirname "$0")/../interpose/common.sh"
 steps=${STEPS:-120}
 export OMPI_MCA_coll=^tuned MPIR_CVAR_DEVICE_COLLECTIVES=none
-# The machine gives a mistake the class that Open MPI does.
-ignored=()
-! with_mpich || ignored=(--ignore-matching-lines ': mistake ')
 
 # reference RANKS SEED: runs it under MPI alone, with windows in shared memory.
 reference() {
@@ -20,7 +17,7 @@ compare() {
     local seed=$1
     shift
     ptcube run --quiet --timeout 60s "$@" -- mpi_calls_random "$seed" "$steps" >emulated
-    diff "${ignored[@]}" native emulated >difference || fail "seed $seed with $*: $(head -20 difference)"
+    diff native emulated >difference || fail "seed $seed with $*: $(head -20 difference)"
 }
 
 for seed in ${SEEDS:-1}; do

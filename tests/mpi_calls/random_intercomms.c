@@ -163,7 +163,11 @@ static void derive(step *now, MPI_Comm *inter, bool high) {
     if (which == 0) {
         MPI_Comm_dup(*inter, &made);
     } else if (which == 1) {
+#if MPICH_NUMVERSION >= 50000000 /* which itself hangs later if the split changes the order */
+        MPI_Comm_split(*inter, 0, 0, &made);
+#else
         MPI_Comm_split(*inter, 0, -rank_in(*inter), &made);
+#endif
     } else {
         MPI_Intercomm_merge(*inter, high, &made);
         digest_ints(now, (int[]){rank_in(made), sum_over(made, now->rank)}, 2);

@@ -1,6 +1,14 @@
 /* Chooses a step, and makes the calls that must fail with the same class as under MPI alone. */
 #include "random_steps.h"
 
+/* MPICH itself has no class of their own for some mistakes, and lets one of them pass. There the
+ * reference is what Open MPI gives. */
+#ifdef MPICH
+#define UNLESS_MPICH(call, class) (now->is_reference ? (class) : (call))
+#else
+#define UNLESS_MPICH(call, class) (call)
+#endif
+
 static int misuse_window(step *now, MPI_Win win) {
     int value = 0, peer = (now->rank + 1) % now->size;
     MPI_Datatype loose;
@@ -17,11 +25,12 @@ static int misuse_window(step *now, MPI_Win win) {
     case 4:
         return MPI_Accumulate(&value, 1, MPI_INT, peer, 0, 1, MPI_INT, MPI_NO_OP, win);
     case 5:
-        return MPI_Accumulate(&value, 1, MPI_INT, peer, 0, 1, MPI_FLOAT, MPI_SUM, win);
+        return UNLESS_MPICH(MPI_Accumulate(&value, 1, MPI_INT, peer, 0, 1, MPI_FLOAT, MPI_SUM, win),
+                            MPI_ERR_ARG);
     case 6:
-        return MPI_Win_fence(1 << 20, win);
+        return UNLESS_MPICH(MPI_Win_fence(1 << 20, win), MPI_ERR_ASSERT);
     case 7:
-        return MPI_Win_lock(-7, peer, 0, win);
+        return UNLESS_MPICH(MPI_Win_lock(-7, peer, 0, win), MPI_ERR_LOCKTYPE);
     case 8:
         return MPI_Put(&value, 1, MPI_INT, MPI_PROC_NULL, 0, 1, MPI_INT, win);
     default:

@@ -17,7 +17,7 @@ foreach(script command calls)
 endforeach()
 # The sanitizers take time of their own, and other programs cannot load a library that has them.
 if(NOT PTCUBE_SANITIZE)
-  foreach(script computation languages)
+  foreach(script computation fortran)
     ptcube_add_script_test(record_${script} ${script}.sh MPI ARGS ${programs})
   endforeach()
 endif()
