@@ -7,6 +7,7 @@
 
 #include "live/timekeeper.h"
 #include "live/timeline.h"
+#include "transfer.h"
 
 #include <ptcube/runtime.h>
 
@@ -43,6 +44,13 @@ ptc_ps ptc_arithmetic_end(ptc_runtime *runtime, double begun);
 /* Has `take` called, like a callback, as each access or lock that was followed takes effect here.
  */
 void ptc_live_on_turn(ptc_runtime *runtime, void (*take)(ptc_vertex origin, uint32_t ticket));
+
+/* While this is set, receives start held, so that they can be cancelled as the engine decides. */
+void ptc_live_hold_receives(ptc_runtime *runtime, bool holds);
+/* Before waiting for a receive that may be held, or giving up the right to cancel it. */
+void ptc_live_release_receive(ptc_runtime *runtime, const ptc_request *receive);
+/* Before a probe, which must not see their messages. */
+void ptc_live_release_receives(ptc_runtime *runtime, ptc_envelope from);
 
 /* Handles the parcels that have come, and leaves callbacks to the thread that makes the calls. */
 ptc_status ptc_live_take_parcels(ptc_runtime *runtime);

@@ -2,6 +2,7 @@
 
 #include "handle_map.h"
 #include "holds.h"
+#include "live_sink.h"
 #include "waiting.h"
 
 #include <stdlib.h>
@@ -48,6 +49,12 @@ void ptc_mpi_request_hold(ptc_mpi_request *record, MPI_Datatype type, MPI_Op op)
     ptc_handles_retain(type, op);
 }
 
+static void let_receive_match(const ptc_mpi_request *record) {
+    if (ptc_job_is_live() && record->receiving && record->operation) {
+        ptc_live_release_receive(ptc_job.runtime, record->operation);
+    }
+}
+
 static void deactivate(ptc_mpi_request *record) {
     if (record->operation) {
         ptc_request_release(ptc_job.runtime, record->operation);
@@ -60,6 +67,7 @@ static void deactivate(ptc_mpi_request *record) {
 }
 
 void ptc_mpi_request_free(ptc_mpi_request *record) {
+    let_receive_match(record);
     deactivate(record);
     if (record->release) {
         record->release(record->state);
@@ -100,6 +108,7 @@ MPI_Message ptc_mpi_request_message_handle(ptc_mpi_request *record) {
 }
 
 bool ptc_mpi_request_is_done(ptc_mpi_request *record) {
+    let_receive_match(record);
     if (record->companion != MPI_REQUEST_NULL) {
         int done = 0;
         record->companion_code = MPI_Test(&record->companion, &done, &record->companion_status);

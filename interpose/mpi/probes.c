@@ -1,11 +1,18 @@
 /* Probes, and receiving what a matched probe has claimed. */
 #include "mpi_request.h"
 
+#include "live_sink.h"
 #include "waiting.h"
 
 static bool has_arrived(const ptc_comm *comm, int from, int tag) {
-    return from == MPI_PROC_NULL ||
-           ptc_transfer_probe(ptc_job.runtime, ptc_envelope_of(comm, from, tag), NULL, NULL);
+    if (from == MPI_PROC_NULL) {
+        return true;
+    }
+    const ptc_envelope wanted = ptc_envelope_of(comm, from, tag);
+    if (ptc_job_is_live()) {
+        ptc_live_release_receives(ptc_job.runtime, wanted);
+    }
+    return ptc_transfer_probe(ptc_job.runtime, wanted, NULL, NULL);
 }
 
 /* For a message that has arrived. `message` is NULL for a probe that claims nothing. */

@@ -2,6 +2,7 @@
 #include "mpi_request.h"
 
 #include "datatype.h"
+#include "live_sink.h"
 #include "waiting.h"
 
 #include <stdlib.h>
@@ -31,10 +32,25 @@ static inline int transfer(ptc_comm *comm, const ptc_posting *posting, MPI_Statu
     return await(comm, operation, status);
 }
 
+static inline void hold_receives(bool holds) {
+    if (ptc_job_is_live()) {
+        ptc_live_hold_receives(ptc_job.runtime, holds);
+    }
+}
+
+/* The program gets a request for it, and so may cancel it. */
+static inline int start_cancellable(const ptc_comm *comm, const ptc_posting *posting,
+                                    ptc_request **operation) {
+    hold_receives(true);
+    const int code = ptc_posting_start(comm, posting, operation);
+    hold_receives(false);
+    return code;
+}
+
 static inline int start(ptc_comm *comm, const ptc_posting *posting, MPI_Request *request) {
     ptc_request *operation;
     PTC_TRY_MPI(request ? ptc_posting_check(comm, posting) : MPI_ERR_REQUEST);
-    PTC_TRY_MPI(ptc_posting_start(comm, posting, &operation));
+    PTC_TRY_MPI(start_cancellable(comm, posting, &operation));
     ptc_mpi_request *record = ptc_mpi_request_create(comm);
     record->operation = operation;
     record->point_to_point = true;
@@ -109,7 +125,7 @@ int ptc_MPI_Start(MPI_Request *request) {
     }
     int code = record->start
                    ? record->start(record->state, &record->operation)
-                   : ptc_posting_start(record->comm, &record->posting, &record->operation);
+                   : start_cancellable(record->comm, &record->posting, &record->operation);
     ptc_mpi_request_keep_memo(record, NULL);
     record->active = code == MPI_SUCCESS;
     return ptc_comm_conclude(record->comm, code);

@@ -1,4 +1,4 @@
-/* What a runtime keeps where the engine keeps the time, for straight.c and described.c. */
+/* What a runtime keeps where the engine keeps the time. */
 #ifndef PTC_LIVE_STATE_H
 #define PTC_LIVE_STATE_H
 
@@ -8,10 +8,13 @@
 typedef struct ptc_live {
     ptc_post post;
     ptc_timeline timeline;
-    ptc_list undecided; /* receives whose match the timekeeper has yet to tell */
     void (*take_turn)(ptc_vertex origin, uint32_t ticket);
     int64_t meetings; /* that it has heard of, and not yet attended */
     bool has_ended, is_over, has_engine_failed;
+
+    /* deferred_receives.c */
+    ptc_list undecided, held;
+    bool holds_receives;
 
     /* described.c */
     double left_cpu_s, reading_cost_s;
@@ -34,10 +37,12 @@ bool ptc_live_step(ptc_runtime *runtime);
 void ptc_live_idle(ptc_runtime *runtime, bool briefly);
 /* Completes the send. The type is MPI_DATATYPE_NULL if it is dense. */
 void ptc_live_send(ptc_runtime *runtime, ptc_request *send, int64_t count, MPI_Datatype type);
-/* Says whether it has kept the receive until the timekeeper tells its match. */
-bool ptc_live_defer(ptc_runtime *runtime, ptc_request *receive);
 /* Until all ranks drain or have ended, and every parcel has been taken. */
 ptc_status ptc_live_drain(ptc_runtime *runtime, bool closing);
+
+/* deferred_receives.c. The first says whether it has kept the receive from matching. */
+bool ptc_live_defer(ptc_runtime *runtime, ptc_request *receive);
+void ptc_live_decide(ptc_runtime *runtime, const ptc_parcel *match);
 
 /* described.c: the public calls. */
 ptc_status ptc_described_send(ptc_runtime *runtime, const void *buffer, int64_t count,

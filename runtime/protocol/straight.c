@@ -78,6 +78,7 @@ ptc_status ptc_live_open(ptc_runtime *runtime) {
     MPI_Gather(&own, sizeof own, MPI_BYTE, live->processes, sizeof own, MPI_BYTE,
                PTC_TIMEKEEPER_PROCESS, runtime->comm);
     ptc_list_init(&live->undecided);
+    ptc_list_init(&live->held);
     live->has_ended = own.rank == PTC_NONE;
     live->timeline = (ptc_timeline){&live->post, own.rank, settings->compute,
                                     .sends_take_time = settings->figures.overhead_us > 0};
@@ -152,48 +153,6 @@ static void payload_arrived(ptc_runtime *runtime, ptc_parcel *parcel) {
     }
 }
 
-static bool has_undecided(const ptc_live *live, uint32_t context) {
-    for (const ptc_list *at = live->undecided.next; at != &live->undecided; at = at->next) {
-        if (PTC_LIST_ITEM(at, ptc_request, entry)->envelope.context == context) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A receive that follows a wildcard must not take the message that is the wildcard's. */
-bool ptc_live_defer(ptc_runtime *runtime, ptc_request *receive) {
-    ptc_live *live = runtime->live;
-    const ptc_envelope from = receive->envelope;
-    if (runtime->requests->in_callback ||
-        (from.peer != PTC_ANY_VERTEX && !has_undecided(live, from.context))) {
-        return false;
-    }
-    receive->serial = ptc_timeline_follow(&live->timeline, PTC_OP_RECEIVE,
-                                          from.peer == PTC_ANY_VERTEX ? PTC_ANY : from.peer,
-                                          from.tag == PTC_ANY_TAG ? PTC_ANY : from.tag);
-    if (receive->serial != 0) {
-        receive->posted = true;
-        ptc_list_append(&live->undecided, &receive->entry);
-    }
-    return receive->serial != 0;
-}
-
-static void decide(ptc_runtime *runtime, const ptc_parcel *match) {
-    ptc_list *undecided = &runtime->live->undecided;
-    for (ptc_list *at = undecided->next; at != undecided; at = at->next) {
-        ptc_request *receive = PTC_LIST_ITEM(at, ptc_request, entry);
-        if (receive->serial == match->context && ptc_flow_with(runtime, match->source)) {
-            ptc_list_remove(at);
-            receive->posted = false;
-            receive->envelope.peer = match->source;
-            receive->envelope.tag = match->tag;
-            ptc_match_receive(runtime, receive);
-            return;
-        }
-    }
-}
-
 static void take_turn(ptc_runtime *runtime, const ptc_parcel *turn) {
     const bool nested = runtime->requests->in_callback;
     runtime->requests->in_callback = true;
@@ -213,7 +172,7 @@ static void hear_of_meeting(ptc_runtime *runtime, const ptc_parcel *parcel) {
 
 static void read_notice(ptc_runtime *runtime, const ptc_parcel *notice) {
     if (notice->kind == PTC_PARCEL_MATCH) {
-        decide(runtime, notice);
+        ptc_live_decide(runtime, notice);
     } else if (notice->kind == PTC_PARCEL_TURN) {
         take_turn(runtime, notice);
     } else if (notice->kind == PTC_PARCEL_FAILURE) {

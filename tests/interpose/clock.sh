@@ -33,6 +33,8 @@ shares=$(awk '{ got[$1]++ } END { print got[1], got[2], got[3] }' first)
 order=$(on_line --clock virtual --compute 0 --quiet -- interpose_scenes epoch)
 [ "$order" = 210 ] || fail "the atomics of an epoch came in the order $order"
 
+got=$(on_line --clock virtual --compute 0 --quiet -- interpose_scenes late-cancel)
+[ "$got" = '1: 0 1 2' ] || fail "a cancel that came first left: $got"
 on_line --clock virtual --quiet --timeout 20 -- interpose_scenes overlap
 
 expect_status 1 on_line --clock virtual -- interpose_scenes deadlock

@@ -184,6 +184,31 @@ static int overlap(void) {
     return 0;
 }
 
+/* Rank 1's messages reach rank 0 before its cancel on the host, and after it in virtual time. */
+static int late_cancel(void) {
+    int values[3] = {0};
+    MPI_Request requests[2];
+    MPI_Status status;
+    for (int value = 1; rank_in(WORLD) == 1 && value <= 2; value++) {
+        usleep(1000);
+        MPI_Send(&value, 1, MPI_INT, 0, 0, WORLD);
+    }
+    if (rank_in(WORLD) == 0) {
+        MPI_Irecv(&values[0], 1, MPI_INT, 1, 0, WORLD, &requests[0]);
+        MPI_Irecv(&values[1], 1, MPI_INT, 1, 0, WORLD, &requests[1]);
+        poll(NULL, 0, 100);
+        MPI_Cancel(&requests[0]);
+        MPI_Wait(&requests[0], &status);
+        int cancelled;
+        MPI_Test_cancelled(&status, &cancelled);
+        MPI_Probe(1, 0, WORLD, &status);
+        MPI_Recv(&values[2], 1, MPI_INT, 1, 0, WORLD, &status);
+        MPI_Wait(&requests[1], &status);
+        printf("%d: %d %d %d", cancelled, values[0], values[1], values[2]);
+    }
+    return 0;
+}
+
 /* Rank 0's sends must return while rank 1 stays out of MPI. */
 static int burst(void) {
     int rank = rank_in(WORLD), count = atoi(argument);
@@ -316,6 +341,7 @@ int main(int argc, char **argv) {
                   {"tasks", tasks},
                   {"epoch", epoch},
                   {"overlap", overlap},
+                  {"late-cancel", late_cancel},
                   {"burst", burst},
                   {"desert", desert},
                   {"environment", environment},
