@@ -121,8 +121,10 @@ add_library(ptc_simulated_interposer OBJECT ${sources})
 target_link_libraries(ptc_simulated_interposer PRIVATE ptc_simulated ptc_frontend ptc_recordings)
 target_include_directories(ptc_simulated_interposer PRIVATE interpose ${backend} ${backend}/include)
 target_compile_options(ptc_simulated_interposer PRIVATE -fexceptions)
-# Each rank has a copy of the code, and these are hundreds of functions made from one table.
-set_property(SOURCE ${backend}/own_mpi/checked_calls.c PROPERTY COMPILE_OPTIONS -Os)
+# Each rank has a copy of this code.
+foreach(target ptc_simulated_interposer ptc_simulated)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
+endforeach()
 # A rank has one thread in MPI and a copy of these variables, and thousands of blocks of
 # thread-local storage are slow to load.
 target_compile_definitions(ptc_simulated_interposer PRIVATE _Thread_local=)
@@ -145,19 +147,46 @@ list(APPEND wrapped ptc_runtime_create ptc_runtime_destroy)
 
 # One object, in which calls of MPI lead to SimGrid as in the preloaded library (see
 # interpose/abi/pmpi.c), and only MPI's names and the API are visible.
-set(layers ptc_recordings ptc_ptrec ptc_frontend ptc_algorithms ptc_engine ptc_embed ptc_base)
-list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
-add_custom_command(OUTPUT ${kit}/interposer.o
+add_custom_command(OUTPUT ${kit}/interposer.o common_names.txt
   COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -fPIC ${machine_code_only} -o interposer.all
           -Wl,@${PROJECT_BINARY_DIR}/interpose/wraps.txt -Wl,--force-group-allocation,--unique=.text
           $<TARGET_OBJECTS:ptc_simulated_interposer>
-          -Wl,--whole-archive $<TARGET_FILE:ptc_simulated> -Wl,--no-whole-archive ${archives}
-  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --strip-debug ${renamings} interposer.all
-          ${kit}/interposer.o
-  DEPENDS ptc_simulated_interposer $<TARGET_OBJECTS:ptc_simulated_interposer> ptc_simulated ${layers}
+          -Wl,--whole-archive $<TARGET_FILE:ptc_simulated> -Wl,--no-whole-archive
+  COMMAND ${CMAKE_NM} -Pu interposer.all
+          | sed -nE "s/^(ptc_[^ ]+) .*/\\1 common_\\1/p" > common_names.txt
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --strip-debug ${renamings}
+          --redefine-syms=common_names.txt interposer.all interposer.part
+  # The linker would keep every call that SimGrid's library has too, unless its name is hidden.
+  COMMAND ${CMAKE_NM} -Pg interposer.part
+          | sed -nE "s/^(P?MPI_[^ ]+) [TW] .*/.hidden \\1/p" > mpi_names.s
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wa,--noexecstack -Wl,--unique=.text
+          -o ${kit}/interposer.o interposer.part mpi_names.s
+  DEPENDS ptc_simulated_interposer $<TARGET_OBJECTS:ptc_simulated_interposer> ptc_simulated
   COMMENT "Merging what ptcube cc links into a program"
   COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(ptcube_simulated_kit ALL DEPENDS ${kit}/interposer.o ptc_simulated_api)
+
+# The layers without MPI keep nothing of a rank's, so they are a library that is loaded once. Their
+# symbols are hidden, and a program may use the same names, so each gets a second: common_NAME.
+set(layers ptc_recordings ptc_ptrec ptc_frontend ptc_algorithms ptc_engine ptc_embed ptc_base)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archives)
+set(symbol "^([0-9a-f]+) g +([FO]) ([^[:space:]]+).* (ptc_[^ ]+)$")
+add_custom_command(OUTPUT common.o
+  COMMAND sed -E "s/(.*) .*/-u \\1/" common_names.txt > common_wanted.txt
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -fPIC ${machine_code_only} -o common.all
+          -Wl,--force-group-allocation @common_wanted.txt ${archives}
+  COMMAND ${CMAKE_OBJDUMP} -t common.all
+          | sed -nE -e "s/${symbol}/--add-symbol common_\\4=\\3:0x\\1,global,\\2/"
+                    -e "s/,F$/,function/p" -e "s/,O$/,object/p" > common_symbols.txt
+  COMMAND ${CMAKE_OBJCOPY} @common_symbols.txt common.all common.o
+  DEPENDS common_names.txt ${layers}
+  COMMENT "Merging what simulated ranks have in common"
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(ptcube-simulated SHARED common.o interpose/abi/private_jansson.c)
+target_link_libraries(ptcube-simulated PRIVATE ptc_base ${dependency_files} ${CMAKE_DL_LIBS})
+target_link_options(ptcube-simulated PRIVATE LINKER:-z,defs,--as-needed)
+set_target_properties(ptcube-simulated PROPERTIES
+  EXPORT_COMPILE_COMMANDS OFF LIBRARY_OUTPUT_DIRECTORY ${kit})
+add_custom_target(ptcube_simulated_kit ALL DEPENDS ptcube-simulated ptc_simulated_api)
 
 # With every symbol local, C++'s inline variables belong to the rank too. Few segments keep thousands
 # of copies within the kernel's limit on mappings.

@@ -5,6 +5,7 @@
 #include "failure.h"
 #include "files.h"
 #include "hosts/host.h"
+#include "launch/executable.h"
 #include "launch/forwarder.h"
 #include "launch/launcher.h"
 #include "launch/preloading.h"
@@ -55,6 +56,10 @@ typedef struct request {
     ptc_command_line words;
 } request;
 
+static int program_ranks(const request *asked) {
+    return asked->settings.ranks ? (int)asked->settings.ranks : asked->guest->node_count;
+}
+
 /* Each rank starts as `ptcube wrap`, so that the launcher and its daemons preload nothing. */
 static ptc_status launch(request *asked, ptc_error *error) {
     const bool local = ptc_launcher_is_local(&asked->launcher);
@@ -64,9 +69,8 @@ static ptc_status launch(request *asked, ptc_error *error) {
     const bool is_crowded = !settings->choices.clock_given && local &&
                             asked->machine->node_count > ptc_host_allowed_cores();
     settings->runtime.clock = is_crowded ? PTC_CLOCK_VIRTUAL : settings->runtime.clock;
-    const int ranks = settings->ranks ? (int)settings->ranks : asked->guest->node_count;
-    const int processes =
-        settings->runtime.clock == PTC_CLOCK_WALL ? asked->machine->node_count : ranks;
+    const int processes = settings->runtime.clock == PTC_CLOCK_WALL ? asked->machine->node_count
+                                                                    : program_ranks(asked);
     PTC_TRY(ptc_launcher_check(&asked->launcher, processes, error));
     PTC_TRY(check_settings(&asked->settings, local, error));
     PTC_TRY(ptc_program_find(asked->program.values[0], local, false, program, error));
@@ -101,6 +105,8 @@ static ptc_status simulate(request *asked, ptc_error *error) {
     /* SimGrid only hosts the ranks, so its own links do not matter. */
     const ptc_simulation simulation = {
         .platform = {.machine = asked->machine, .figures = PTC_LINK_FIGURES_DEFAULT},
+        .ranks =
+            ptc_executable_build(program) == PTC_BUILD_SIMULATED_API ? 0 : program_ranks(asked),
         .module = program,
         .is_program = true,
         .quiet = settings->quiet,
@@ -113,6 +119,10 @@ static ptc_status start(request *asked, ptc_error *error) {
         return ptc_preload_run(&asked->program, error);
     }
     PTC_TRY(ptc_run_settings_read(&asked->settings, error));
+    if (asked->simulate) {
+        PTC_TRY(
+            ptc_simulation_check_spec(asked->settings.request.machine, &asked->launcher, error));
+    }
     PTC_TRY(ptc_run_settings_fit_guest(&asked->settings, error));
     PTC_TRY(
         ptc_embedding_networks(&asked->settings.request, &asked->machine, &asked->guest, error));

@@ -164,6 +164,9 @@ static ptc_status bench(request *asked, int argc, char **argv, ptc_error *error)
     if (asked->options.settings.clock != PTC_CLOCK_VIRTUAL) {
         PTC_TRY(ptc_figures_check_without_engine(&asked->options.tuning.figures, NULL, error));
     }
+    if (asked->options.simulate) {
+        PTC_TRY(ptc_simulation_check_spec(asked->options.request.machine, &asked->launcher, error));
+    }
     asked->launcher.result_path = asked->options.output.path;
     for (int i = 0; i < operands.count; i++) {
         ptc_command_line_add(&asked->arguments, "%s", operands.values[i]);

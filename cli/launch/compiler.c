@@ -1,6 +1,6 @@
 /* SimGrid loads a program as a shared library, once for each rank. The interposer is linked into
- * it, so that each rank has a copy of that too. cmake/Simulation.cmake makes the files named here.
- */
+ * it, so that each rank has a copy of that too, but libptcube-simulated.so is loaded only once.
+ * cmake/Simulation.cmake makes the files named here. */
 #include "compiler.h"
 
 #include "failure.h"
@@ -53,6 +53,9 @@ static ptc_status add_linking(ptc_command_line *line, const char *folder, char *
     ptc_command_line_split(line, "-shared -x none");
     ptc_command_line_add(line, "%s/interposer.o", folder);
     ptc_command_line_add(line, "%s/api.a", folder);
+    ptc_command_line_add(line, "%s/libptcube-simulated.so", folder);
+    ptc_command_line_add(line, "-Xlinker");
+    ptc_command_line_add(line, "-rpath=%s", folder);
     ptc_command_line_add(line, "-Xlinker");
     ptc_command_line_add(line, "--version-script=%s/exports.map", folder);
     ptc_command_line_add(line, "@%s/link-options.txt", folder);

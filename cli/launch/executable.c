@@ -31,17 +31,20 @@ bool ptc_executable_find(const char *name, char path[PATH_MAX], bool *here) {
     return *here;
 }
 
-/* See interpose/abi/simgrid/executable.c. The version follows the owner's name. */
+/* See interpose/abi/simgrid/executable.c and api_user.c. The version follows the owner's name. */
 static ptc_build read_note(int file, const ElfW(Phdr) * notes) {
-    static const char owner[] = "ptcube", whole[] = "ptcube\0\0" PTC_VERSION;
+    static const char owner[] = "ptcube", whole[] = "ptcube\0\0" PTC_VERSION, api[] = "ptcube API";
     char text[1024];
     size_t wanted = notes->p_filesz < sizeof text ? notes->p_filesz : sizeof text;
     ssize_t bytes = pread(file, text, wanted, (off_t)notes->p_offset);
     if (bytes <= 0 || !memmem(text, (size_t)bytes, owner, sizeof owner)) {
         return PTC_BUILD_ORDINARY;
     }
-    return memmem(text, (size_t)bytes, whole, sizeof whole) ? PTC_BUILD_SIMULATED
-                                                            : PTC_BUILD_OTHER_VERSION;
+    if (!memmem(text, (size_t)bytes, whole, sizeof whole)) {
+        return PTC_BUILD_OTHER_VERSION;
+    }
+    return memmem(text, (size_t)bytes, api, sizeof api) ? PTC_BUILD_SIMULATED_API
+                                                        : PTC_BUILD_SIMULATED;
 }
 
 static ptc_build read_build(int file) {

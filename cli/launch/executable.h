@@ -14,7 +14,8 @@ typedef enum ptc_build {
     PTC_BUILD_STATIC,
     PTC_BUILD_PRIVILEGED,    /* set-user-ID or set-group-ID to someone else */
     PTC_BUILD_OTHER_VERSION, /* by another version's `ptcube cc` */
-    PTC_BUILD_SIMULATED      /* by `ptcube cc` */
+    PTC_BUILD_SIMULATED,     /* by `ptcube cc` */
+    PTC_BUILD_SIMULATED_API  /* likewise, and it calls ptc_runtime_create */
 } ptc_build;
 
 ptc_build ptc_executable_build(const char *path);

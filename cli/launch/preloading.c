@@ -43,6 +43,10 @@ static ptc_status append_to_list(const char *variable, const char *item, ptc_err
     return failed ? PTC_FAIL_MEMORY(error) : PTC_OK;
 }
 
+ptc_status ptc_library_folder_add(const char *folder, ptc_error *error) {
+    return append_to_list("LD_LIBRARY_PATH", folder, error);
+}
+
 ptc_status ptc_preload_add(const char *library, ptc_error *error) {
     char folder[PATH_MAX], path[PATH_MAX + NAME_MAX + 1];
     PTC_TRY(ptc_preload_folder(folder, error));
@@ -53,7 +57,7 @@ ptc_status ptc_preload_add(const char *library, ptc_error *error) {
         return append_to_list("LD_PRELOAD", path, error);
     }
     /* LD_PRELOAD is split at spaces, so a library in such a folder goes by its bare name. */
-    PTC_TRY(append_to_list("LD_LIBRARY_PATH", folder, error));
+    PTC_TRY(ptc_library_folder_add(folder, error));
     return append_to_list("LD_PRELOAD", library, error);
 }
 

@@ -34,14 +34,15 @@ ptc_status ptc_program_find(const char *name, bool local, bool simulate, char pa
                         name);
     }
     ptc_build build = found ? ptc_executable_build(path) : PTC_BUILD_ORDINARY;
-    if (simulate && build != PTC_BUILD_SIMULATED) {
+    const bool is_simulated = build == PTC_BUILD_SIMULATED || build == PTC_BUILD_SIMULATED_API;
+    if (simulate && !is_simulated) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "'%.600s' was not built for simulation by this version of ptcube; build it "
                         "with ptcube cc or ptcube c++, "
                         "or use --clock virtual in place of --simulate",
                         name);
     }
-    if (!simulate && (build == PTC_BUILD_SIMULATED || build == PTC_BUILD_OTHER_VERSION)) {
+    if (!simulate && (is_simulated || build == PTC_BUILD_OTHER_VERSION)) {
         return PTC_FAIL(error, PTC_ERR_INPUT,
                         "'%.600s' was built by ptcube cc; add --simulate, or build it with mpicc "
                         "for real ranks",

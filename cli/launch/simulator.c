@@ -4,6 +4,7 @@
 
 #include "failure.h"
 #include "messages.h"
+#include "preloading.h"
 #include "program_ending.h"
 #include "progress.h"
 #include "run/simulated_collectives.h"
@@ -77,6 +78,22 @@ ptc_status ptc_simulation_file(const char *name, char path[PATH_MAX], ptc_error 
     return PTC_OK;
 }
 
+static ptc_status check_nodes(const char *spec, int32_t nodes, const ptc_launcher *launcher,
+                              ptc_error *error) {
+    if (nodes > PTC_MAX_SIMULATED_NODES && !launcher->force) {
+        return PTC_FAIL(error, PTC_ERR_INPUT,
+                        "%.200s has %d nodes, and the memory of a simulation grows with their "
+                        "square; keep to %d, use ptcube predict, or insist with --force",
+                        spec, nodes, PTC_MAX_SIMULATED_NODES);
+    }
+    return PTC_OK;
+}
+
+ptc_status ptc_simulation_check_spec(const char *machine, const ptc_launcher *launcher,
+                                     ptc_error *error) {
+    return check_nodes(machine, ptc_spec_node_count(machine), launcher, error);
+}
+
 ptc_status ptc_simulation_check(const ptc_network *machine, const ptc_launcher *launcher,
                                 ptc_placement_policy placement, ptc_error *error) {
     if (launcher->program || launcher->passed.count > 0) {
@@ -89,13 +106,7 @@ ptc_status ptc_simulation_check(const ptc_network *machine, const ptc_launcher *
     }
     char module[PATH_MAX];
     PTC_TRY(ptc_simulation_file("ptcube-bench-simulated.so", module, error));
-    if (machine->node_count > PTC_MAX_SIMULATED_NODES && !launcher->force) {
-        return PTC_FAIL(error, PTC_ERR_INPUT,
-                        "%.200s has %d nodes, and the memory of a simulation grows with their "
-                        "square; keep to %d, use ptcube predict, or insist with --force",
-                        machine->spec, machine->node_count, PTC_MAX_SIMULATED_NODES);
-    }
-    return PTC_OK;
+    return check_nodes(machine->spec, machine->node_count, launcher, error);
 }
 
 typedef struct input_file {
@@ -134,6 +145,10 @@ static ptc_status write_files(const ptc_simulation *simulation, input_file files
     return PTC_OK;
 }
 
+static int32_t count_ranks(const ptc_simulation *simulation) {
+    return simulation->ranks ? simulation->ranks : simulation->platform.machine->node_count;
+}
+
 static int64_t limit_kib(int resource, int64_t unlimited_kib) {
     struct rlimit limit;
     bool limited = getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
@@ -144,13 +159,13 @@ static int64_t limit_kib(int resource, int64_t unlimited_kib) {
  * start, so under `ulimit -v` they share half of what is allowed. */
 static ptc_status choose_stack(const ptc_simulation *simulation, int64_t *stack_kib,
                                ptc_error *error) {
-    const int64_t ranks = simulation->platform.machine->node_count;
+    const int64_t ranks = count_ranks(simulation);
     const int64_t allowed_kib = limit_kib(RLIMIT_AS, limit_kib(RLIMIT_DATA, INT64_MAX));
     const int64_t share_kib = allowed_kib / 2 / ranks;
     if (share_kib < SMALL_STACK_KIB) {
         return PTC_FAIL(
             error, PTC_ERR_INPUT,
-            "simulating %lld nodes needs at least %lld MiB of address space, but ulimit "
+            "simulating %lld ranks needs at least %lld MiB of address space, but ulimit "
             "allows %lld; raise ulimit -v, or use a smaller machine",
             (long long)ranks, (long long)ranks * 2 * SMALL_STACK_KIB / 1024,
             (long long)allowed_kib / 1024);
@@ -168,7 +183,7 @@ static ptc_status check_mappings(const ptc_simulation *simulation, ptc_error *er
     if (file) {
         fclose(file);
     }
-    const int32_t ranks = simulation->platform.machine->node_count;
+    const int32_t ranks = count_ranks(simulation);
     long needed = (long)ranks * MAPPINGS_A_RANK + MAPPINGS_BESIDES;
     return needed <= allowed
                ? PTC_OK
@@ -216,6 +231,9 @@ static ptc_status run_program(const ptc_command_line *line, const ptc_simulation
     if (line->incomplete) {
         return PTC_FAIL_MEMORY(error);
     }
+    char folder[PATH_MAX]; /* the program may have been built where ptcube had another place */
+    PTC_TRY(ptc_simulation_file("simgrid", folder, error));
+    PTC_TRY(ptc_library_folder_add(folder, error));
     if (!simulation->quiet) {
         ptc_progress_ticker_start_in_lines("ptcube: still simulating after");
     }
@@ -239,7 +257,7 @@ static ptc_status start(const ptc_simulation *simulation, const ptc_command_line
     ptc_command_line line = {0};
     ptc_command_line_add(&line, "%s", PTC_SMPIMAIN);
     ptc_command_line_add(&line, "%s", simulation->module);
-    ptc_command_line_add(&line, "--cfg=smpi/np:%d", simulation->platform.machine->node_count);
+    ptc_command_line_add(&line, "--cfg=smpi/np:%d", count_ranks(simulation));
     ptc_command_line_add(&line, "--cfg=smpi/hostfile:%s", files[HOSTS].path);
     ptc_command_line_add(&line, "--cfg=contexts/stack-size:%lld", (long long)stack_kib);
     add_settings(&line, simulation);

@@ -10,6 +10,7 @@ enum { PTC_MAX_SIMULATED_NODES = 10240 };
 
 typedef struct ptc_simulation {
     ptc_platform platform;
+    int32_t ranks;        /* 0: one for each node */
     const char *module;   /* the path of what each rank runs */
     bool is_program;      /* a user's, of which each rank gets a copy */
     const char *selector; /* NULL: Open MPI's */
@@ -30,7 +31,11 @@ ptc_status ptc_simulation_file(const char *name, char path[PATH_MAX], ptc_error 
 ptc_status ptc_simulation_check(const ptc_network *machine, const ptc_launcher *launcher,
                                 ptc_placement_policy placement, ptc_error *error);
 
-/* Runs one rank on each node, and leaves no file behind. A program's `arguments` begin with its
+/* The same limit, before seconds go into building the networks. `machine` may be NULL. */
+ptc_status ptc_simulation_check_spec(const char *machine, const ptc_launcher *launcher,
+                                     ptc_error *error);
+
+/* Runs the ranks, and leaves no file behind. A program's `arguments` begin with its
  * name, and the benchmark's do not. If the simulation fails, this process ends in the same way. */
 ptc_status ptc_simulation_start(const ptc_simulation *simulation, const ptc_command_line *arguments,
                                 ptc_error *error);

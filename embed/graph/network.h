@@ -90,6 +90,9 @@ void ptc_network_destroy(ptc_network *network);
 /* The path within `spec` if it names a file; else, and for NULL, NULL. */
 const char *ptc_spec_path(const char *spec);
 
+/* The nodes of the network, without building it. 0 for NULL, a file or a wrong spec. */
+int32_t ptc_spec_node_count(const char *spec);
+
 /* Nodes below element_count that are not dead: those that can hold vertices. */
 int32_t ptc_network_live_elements(const ptc_network *network);
 

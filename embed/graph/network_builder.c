@@ -183,6 +183,13 @@ ptc_status ptc_guest_create(const char *spec, ptc_network **guest, ptc_error *er
     return ptc_network_create(&(ptc_network_recipe){.spec = spec, .is_guest = true}, guest, error);
 }
 
+int32_t ptc_spec_node_count(const char *spec) {
+    ptc_network outline = {0};
+    const bool is_known = spec && ptc_network_parse_spec(spec, &outline, NULL) == PTC_OK;
+    free(outline.spec);
+    return is_known ? outline.node_count : 0;
+}
+
 void ptc_network_destroy(ptc_network *network) {
     if (network) {
         free(network->spec);

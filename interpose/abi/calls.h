@@ -5,6 +5,7 @@
 
 #include "binary_interface.h"
 
+#include "linkage.h"
 #include "signatures.h"
 
 #include <stddef.h>
@@ -30,7 +31,8 @@ typedef enum ptc_call_number {
 
 const char *ptc_call_name(ptc_call_number call);
 
-/* Elsewhere in the library a plain call of MPI_X comes here too. */
+/* MPI's own functions, read through PTC_NATIVE. A plain call of MPI_X in the library comes here
+ * too. */
 extern struct ptc_pmpi_table {
 #define INTERCEPTED(name, ...) int (*name)(__VA_ARGS__);
 #include "calls.def"
@@ -39,6 +41,11 @@ extern struct ptc_pmpi_table {
 extern struct ptc_pmpi_table ptc_profiler;
 /* Fills them in, the first time. */
 void ptc_pmpi_resolve(void);
+
+/* A call as the machine carries it, or MPI's own while none runs. No table holds these, so that a
+ * simulated program is linked only with those that it needs. */
+#define INTERCEPTED(name, ...) int ptc_serve_##name(__VA_ARGS__);
+#include "calls.def"
 
 /* Ours take MPI's parameters, but a ROUTED_ON call gets the record of its communicator. */
 typedef struct ptc_comm ptc_comm;

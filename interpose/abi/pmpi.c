@@ -26,6 +26,6 @@ const char *ptc_call_name(ptc_call_number call) {
 #define INTERCEPTED(name, ...)                                                                     \
     int ptc_forward_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                  \
     int ptc_forward_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                          \
-        return ptc_pmpi.name(PTC_ARGUMENTS(__VA_ARGS__));                                          \
+        return PTC_NATIVE(name)(PTC_ARGUMENTS(__VA_ARGS__));                                       \
     }
 #include "calls.def"

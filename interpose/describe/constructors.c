@@ -131,9 +131,9 @@ static int let_go(ptc_described_call *call, MPI_Comm *comm, int (*mpi_frees)(MPI
 }
 
 int ptc_describe_MPI_Comm_free(ptc_described_call *call, MPI_Comm *comm) {
-    return let_go(call, comm, ptc_layer.underneath->MPI_Comm_free);
+    return let_go(call, comm, ptc_serve_MPI_Comm_free);
 }
 
 int ptc_describe_MPI_Comm_disconnect(ptc_described_call *call, MPI_Comm *comm) {
-    return let_go(call, comm, ptc_layer.underneath->MPI_Comm_disconnect);
+    return let_go(call, comm, ptc_serve_MPI_Comm_disconnect);
 }

@@ -37,11 +37,10 @@ typedef struct ptc_op_sink {
     int64_t calendar_ns;
 } ptc_op_sink;
 
-/* From now on the program's calls are described, and then handed to `underneath` with the
- * program's own handles. The table must last. This sends nothing, and starts the first span of
- * computation. `thread_level` is what the program was told. */
-void ptc_describe_start(const struct ptc_pmpi_table *underneath, ptc_op_sink sink,
-                        int thread_level);
+/* From now on the program's calls are described, and then handed underneath, to the
+ * ptc_serve_ functions, with the program's own handles. This sends nothing, and starts the first
+ * span of computation. `thread_level` is what the program was told. */
+void ptc_describe_start(ptc_op_sink sink, int thread_level);
 /* Puts the last span of computation. */
 void ptc_describe_stop(void);
 
@@ -74,12 +73,13 @@ void ptc_describe_omit(const char *sentence);
  * therefore not been told of that wait. Otherwise 0. */
 int32_t ptc_describe_awaited(void);
 
-/* For the entry points. A function here is NULL unless its call is being described. */
-extern struct ptc_pmpi_table ptc_described;
+/* For the entry points. */
+#define INTERCEPTED(name, ...) int ptc_described_##name(__VA_ARGS__);
+#include "abi/calls.def"
 
-/* Whether the call is the program's, and so goes to that table. */
+/* Whether the call is being described, and so goes to one of those. */
 static inline bool ptc_describe_accepts(const void *return_address, const void *frame) {
-    if (ptc_this_thread.is_hidden) {
+    if (!ptc_computation_counts || ptc_this_thread.is_hidden) {
         return false;
     }
     ptc_this_thread.return_address = return_address;

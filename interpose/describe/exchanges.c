@@ -29,25 +29,25 @@ static neighbours allocate_neighbours(int sources, int targets, bool are_the_sam
 }
 
 static neighbours find_neighbours(MPI_Comm comm, int topology, int own) {
-    const struct ptc_pmpi_table *mpi = ptc_layer.underneath;
     int in, out, weighted;
     neighbours around;
     if (topology == MPI_CART) {
-        mpi->MPI_Cartdim_get(comm, &in);
+        ptc_serve_MPI_Cartdim_get(comm, &in);
         around = allocate_neighbours(2 * in, 2 * in, true);
         for (int slot = 0; slot < 2 * in; slot += 2) {
-            mpi->MPI_Cart_shift(comm, slot / 2, 1, *around.ranks + slot, *around.ranks + slot + 1);
+            ptc_serve_MPI_Cart_shift(comm, slot / 2, 1, *around.ranks + slot,
+                                     *around.ranks + slot + 1);
         }
     } else if (topology == MPI_GRAPH) {
-        mpi->MPI_Graph_neighbors_count(comm, own, &in);
+        ptc_serve_MPI_Graph_neighbors_count(comm, own, &in);
         around = allocate_neighbours(in, in, true);
-        mpi->MPI_Graph_neighbors(comm, own, in, *around.ranks);
+        ptc_serve_MPI_Graph_neighbors(comm, own, in, *around.ranks);
     } else {
-        mpi->MPI_Dist_graph_neighbors_count(comm, &in, &out, &weighted);
+        ptc_serve_MPI_Dist_graph_neighbors_count(comm, &in, &out, &weighted);
         around = allocate_neighbours(in, out, false);
         int *weights = around.ranks[1] + out;
-        mpi->MPI_Dist_graph_neighbors(comm, in, around.ranks[0], weights, out, around.ranks[1],
-                                      weights + in);
+        ptc_serve_MPI_Dist_graph_neighbors(comm, in, around.ranks[0], weights, out, around.ranks[1],
+                                           weights + in);
     }
     return around;
 }
@@ -61,7 +61,7 @@ static int64_t bytes_for(const ptc_collective_arguments *given, int index) {
 bool ptc_plan_among_neighbours(const ptc_members *members, MPI_Comm comm,
                                const ptc_collective_arguments *given) {
     int topology = MPI_UNDEFINED;
-    ptc_layer.underneath->MPI_Topo_test(comm, &topology);
+    ptc_serve_MPI_Topo_test(comm, &topology);
     if (topology == MPI_UNDEFINED) {
         return false;
     }

@@ -8,7 +8,6 @@
 #include "allocate.h"
 
 extern struct ptc_layer {
-    const struct ptc_pmpi_table *underneath;
     ptc_op_sink sink;
     int thread_level;
     /* In a recording, a poll has succeeded while the rank was polling for something else too. */
@@ -59,9 +58,11 @@ ptc_described_call ptc_described_begin(ptc_call_number number);
 void ptc_described_end(const ptc_described_call *call);
 
 /* Makes a call underneath without the lock, as in PTC_UNDERNEATH(call, MPI_Wait(request, status)).
- * A local call that runs no callback can go straight to the table. */
+ * A local call that runs no callback can go straight to its ptc_serve_ function. */
+#define PTC_SERVE(name) PTC_SERVE_EXPANDED(name)
+#define PTC_SERVE_EXPANDED(name) ptc_serve_##name
 #define PTC_UNDERNEATH(call, invocation)                                                           \
-    (ptc_go_underneath(call), ptc_come_back(call, ptc_layer.underneath->invocation))
+    (ptc_go_underneath(call), ptc_come_back(call, PTC_SERVE(invocation)))
 void ptc_go_underneath(ptc_described_call *call);
 int ptc_come_back(ptc_described_call *call, int code);
 

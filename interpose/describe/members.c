@@ -25,9 +25,9 @@ void ptc_members_register(ptc_members *members, MPI_Comm comm) {
 
 void ptc_members_start(void) {
     int size, rank;
-    ptc_layer.underneath->MPI_Comm_size(MPI_COMM_WORLD, &size);
-    ptc_layer.underneath->MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    ptc_layer.underneath->MPI_Comm_group(MPI_COMM_WORLD, &world_group);
+    ptc_serve_MPI_Comm_size(MPI_COMM_WORLD, &size);
+    ptc_serve_MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    ptc_serve_MPI_Comm_group(MPI_COMM_WORLD, &world_group);
     world = create(size, 0);
     world->own = rank;
     for (int i = 0; i < size; i++) {
@@ -123,18 +123,17 @@ ptc_members *ptc_members_of_group(ptc_described_call *call, MPI_Group group, uin
 }
 
 static ptc_members *read_members(MPI_Comm comm) {
-    const struct ptc_pmpi_table *mpi = ptc_layer.underneath;
     int is_inter;
     int32_t counts[2] = {0, 0}, *sides[2] = {NULL, NULL};
-    mpi->MPI_Comm_test_inter(comm, &is_inter);
+    ptc_serve_MPI_Comm_test_inter(comm, &is_inter);
     for (int side = 0; side <= (is_inter != 0); side++) {
         MPI_Group group;
-        (side == 0 ? mpi->MPI_Comm_group : mpi->MPI_Comm_remote_group)(comm, &group);
+        (side == 0 ? ptc_serve_MPI_Comm_group : ptc_serve_MPI_Comm_remote_group)(comm, &group);
         sides[side] = ptc_world_ranks_of(group, &counts[side]);
         MPI_Group_free(&group);
     }
     ptc_members *members = create(counts[0], counts[1]);
-    mpi->MPI_Comm_rank(comm, &members->own);
+    ptc_serve_MPI_Comm_rank(comm, &members->own);
     bool is_within_world = true;
     for (int32_t side = 0, *next = members->ranks; side < 2 && sides[side]; side++) {
         for (int32_t i = 0; i < counts[side]; i++) {
@@ -166,7 +165,7 @@ ptc_members *ptc_members_adopt(ptc_described_call *call, MPI_Comm comm, int64_t 
 /* Under another MPI, Fortran may know the world by a handle of its own. */
 static bool is_world(MPI_Comm comm) {
     int likeness = MPI_UNEQUAL;
-    ptc_layer.underneath->MPI_Comm_compare(comm, MPI_COMM_WORLD, &likeness);
+    ptc_serve_MPI_Comm_compare(comm, MPI_COMM_WORLD, &likeness);
     return likeness == MPI_IDENT;
 }
 

@@ -6,8 +6,6 @@
 
 #include <pthread.h>
 
-struct ptc_pmpi_table ptc_described;
-
 static int conclude(ptc_described_call *call, int code) {
     ptc_plan_conclude(call, code == MPI_SUCCESS);
     if (call->then) {
@@ -17,7 +15,7 @@ static int conclude(ptc_described_call *call, int code) {
 }
 
 #define DESCRIBED(name, description, ...)                                                          \
-    static int described_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                     \
+    int ptc_described_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                        \
         ptc_described_call call __attribute__((cleanup(ptc_described_end))) =                      \
             ptc_described_begin(PTC_CALL_##name);                                                  \
         const int code = description;                                                              \
@@ -41,23 +39,16 @@ static int conclude(ptc_described_call *call, int code) {
 
 static void switch_off(void) {
     ptc_computation_counts = false;
-    ptc_described = (struct ptc_pmpi_table){0};
 }
 
-void ptc_describe_start(const struct ptc_pmpi_table *underneath, ptc_op_sink sink,
-                        int thread_level) {
-    ptc_layer = (struct ptc_layer){underneath, sink, .thread_level = thread_level};
+void ptc_describe_start(ptc_op_sink sink, int thread_level) {
+    ptc_layer = (struct ptc_layer){sink, .thread_level = thread_level};
     ptc_this_thread.calls_mpi = true;
     ptc_members_start();
     ptc_program_clock_start();
     if (!PTC_IS_SIMULATED) {
         pthread_atfork(NULL, NULL, switch_off); /* a child is no rank */
     }
-#define INTERCEPTED(name, ...) ptc_described.name = described_##name;
-#define STARTING(name, ...)
-#define LOCAL_OPEN(name, ...)
-#define LOCAL_ON(name, ...)
-#include "abi/calls.def"
     ptc_computation_counts = true;
     ptc_computation_resume(0);
 }

@@ -133,14 +133,13 @@ typedef struct transfer {
 static int exchange_chosen(ptc_described_call *call, transfer out, transfer in, ptc_op receive,
                            MPI_Comm comm, MPI_Status *status) {
     const int32_t sending = ptc_plan_start(call);
-    const struct ptc_pmpi_table *mpi = ptc_layer.underneath;
     widest_count packed_bytes = 0, used = 0;
     void *copy = NULL;
     if (out.buffer == in.buffer) {
-        mpi->WIDEST(MPI_Pack_size)((widest_count)out.count, out.type, comm, &packed_bytes);
+        PTC_SERVE(WIDEST(MPI_Pack_size))((widest_count)out.count, out.type, comm, &packed_bytes);
         copy = ptc_describe_allocate(packed_bytes, 1);
-        mpi->WIDEST(MPI_Pack)(out.buffer, (widest_count)out.count, out.type, copy, packed_bytes,
-                              &used, comm);
+        PTC_SERVE(WIDEST(MPI_Pack))
+        (out.buffer, (widest_count)out.count, out.type, copy, packed_bytes, &used, comm);
         out = (transfer){copy, used, MPI_PACKED, out.peer, out.tag};
     }
     MPI_Request request;

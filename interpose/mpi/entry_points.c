@@ -18,7 +18,7 @@ static inline bool is_engaged(void) {
 #define WITH_RECORD(type, name) PTC_IF_COMM(type, comm, PTC_EITHER_ARGUMENT(type, name))
 
 /* The names are given to the linker alone, since MPI libraries differ over `const`. */
-#define ENTRY(name, ...)                                                                           \
+#define ENTRY_BY(way, name, ...)                                                                   \
     static int enter_##name(__VA_ARGS__);                                                          \
     PTC_API PTC_REPLACEABLE int ptc_entry_##name(__VA_ARGS__) __asm__(#name);                      \
     int ptc_entry_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                            \
@@ -27,19 +27,22 @@ static inline bool is_engaged(void) {
     }                                                                                              \
     PTC_API int ptc_entry_P##name(__VA_ARGS__) __asm__("P" #name)                                  \
         __attribute__((alias("enter_" #name)));                                                    \
-    static int serve_##name(__VA_ARGS__);                                                          \
     static int enter_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                         \
-        return ptc_described.name && ptc_describe_accepts(__builtin_return_address(0),             \
-                                                          __builtin_frame_address(0))              \
-                   ? ptc_described.name(PTC_ARGUMENTS(__VA_ARGS__))                                \
-                   : serve_##name(PTC_ARGUMENTS(__VA_ARGS__));                                     \
+        return way(name, PTC_ARGUMENTS(__VA_ARGS__));                                              \
     }                                                                                              \
-    static int serve_##name(PTC_PARAMETERS(__VA_ARGS__))
+    int ptc_serve_##name(PTC_PARAMETERS(__VA_ARGS__))
 
-#define NATIVE(name, ...) ptc_pmpi.name(PTC_ARGUMENTS(__VA_ARGS__))
+#define STRAIGHT(name, ...) ptc_serve_##name(__VA_ARGS__)
+#define DESCRIBED(name, ...)                                                                       \
+    ptc_describe_accepts(__builtin_return_address(0), __builtin_frame_address(0))                  \
+        ? ptc_described_##name(__VA_ARGS__)                                                        \
+        : ptc_serve_##name(__VA_ARGS__)
+#define ENTRY(...) ENTRY_BY(DESCRIBED, __VA_ARGS__)
+
+#define NATIVE(name, ...) PTC_NATIVE(name)(PTC_ARGUMENTS(__VA_ARGS__))
 
 #define STARTING(name, ...)                                                                        \
-    ENTRY(name, __VA_ARGS__) {                                                                     \
+    ENTRY_BY(STRAIGHT, name, __VA_ARGS__) {                                                        \
         ptc_pmpi_resolve();                                                                        \
         ptc_this_thread.is_hidden = true; /* the threads that MPI starts are its own */            \
         const int code = ptc_##name(PTC_ARGUMENTS(__VA_ARGS__));                                   \
@@ -84,14 +87,14 @@ static inline bool is_engaged(void) {
 /* The thread that holds the lock may be inside the program's MPI_Op, waiting for a lock that this
  * caller holds, such as Python's. */
 #define LOCAL_OPEN(name, ...)                                                                      \
-    ENTRY(name, __VA_ARGS__) {                                                                     \
+    ENTRY_BY(STRAIGHT, name, __VA_ARGS__) {                                                        \
         return is_engaged() ? ptc_##name(PTC_ARGUMENTS(__VA_ARGS__)) : NATIVE(name, __VA_ARGS__);  \
     }
 
 /* Even inside a file call or one that was let through, an error handler sees the program's world.
  */
 #define LOCAL_ON(name, ...)                                                                        \
-    ENTRY(name, __VA_ARGS__) {                                                                     \
+    ENTRY_BY(STRAIGHT, name, __VA_ARGS__) {                                                        \
         if (is_engaged() || ptc_job.running) {                                                     \
             ptc_serve_windows_from_outside();                                                      \
             PTC_EACH(TRANSLATE, __VA_ARGS__);                                                      \
@@ -112,8 +115,3 @@ static inline bool is_engaged(void) {
     }
 
 #include "abi/calls.def"
-
-const struct ptc_pmpi_table ptc_emulated = {
-#define INTERCEPTED(name, ...) .name = serve_##name,
-#include "abi/calls.def"
-};

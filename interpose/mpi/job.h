@@ -34,9 +34,6 @@ extern struct ptc_job {
     ptc_tally tally;
 } ptc_job;
 
-/* The calls as the machine carries them, to go underneath describe/. */
-extern const struct ptc_pmpi_table ptc_emulated;
-
 /* Collective, once the machine is idle: publishes the results and frees the machine. */
 void ptc_job_conclude(ptc_program_time time);
 

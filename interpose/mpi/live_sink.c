@@ -115,7 +115,7 @@ static int64_t agree_on_calendar_ns(void) {
 void ptc_live_sink_start(void) {
     const ptc_op_sink sink = {put, ask, site, .compute = ptc_job.settings.runtime.compute,
                               .calendar_ns = PTC_IS_SIMULATED ? 0 : agree_on_calendar_ns()};
-    ptc_describe_start(&ptc_emulated, sink, ptc_job.thread_level);
+    ptc_describe_start(sink, ptc_job.thread_level);
 }
 
 double ptc_live_sink_stop(void) {

@@ -40,7 +40,7 @@ static int name_node(char *name, int *length) {
 void ptc_node_adopt(int32_t node) {
     own_node = node;
     if (!split_by_host) {
-        split_by_host = ptc_pmpi.MPI_Comm_split_type;
+        split_by_host = PTC_NATIVE(MPI_Comm_split_type);
         ptc_pmpi.MPI_Comm_split_type = split_by_node;
         ptc_pmpi.MPI_Get_processor_name = name_node;
     }

@@ -166,7 +166,5 @@ void ptc_recorder_start(int thread_level, int32_t per_node) {
     MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish, &key, NULL);
     MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
     MPI_Comm_free_keyval(&key);
-    ptc_describe_start(&ptc_pmpi, (ptc_op_sink){.put = put, .site = site, .omit = omit},
-                       thread_level);
-    ptc_described.MPI_Abort = ptc_MPI_Abort; /* which never ends with a status of 0 */
+    ptc_describe_start((ptc_op_sink){.put = put, .site = site, .omit = omit}, thread_level);
 }

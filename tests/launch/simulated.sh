@@ -18,6 +18,20 @@ simulate -- scenes own -n 5
 simulate --stats left.json -- ./scenes leave
 expect_json left.json '.program == "./scenes"'
 
+# A rank's copy holds neither the engine nor calls that the program never makes.
+nm fft >symbols
+grep -q ' MPI_Sendrecv$' symbols || fail "nm lists none of the program's calls"
+! grep -E ' (ptc_engine_run|MPI_Win_fence|ptc_serve_MPI_File_open)$' symbols || fail "each rank has these"
+
+# Only the program's ranks start, and it may use a name that ptcube has inside.
+cat >early.c <<'END'
+#include <stdio.h>
+void ptc_network_destroy(void) { puts("started"); }
+__attribute__((constructor)) static void start(void) { ptc_network_destroy(); }
+END
+ptcube cc "$here/size.c" early.c -o early
+expect_output 3,started,started,started ptcube run --simulate --quiet --machine pt:2x2 -n 3 -- ./early
+
 # The same messages as on real ranks, in the same time as on the virtual clock.
 for variant in routed direct; do
     options=(--machine mesh:3x4 --guest cube:3 --embedding standard --variant "$variant" --compute 0 --quiet)
@@ -73,6 +87,11 @@ expect_refusal 'static library' ptcube cc -shared "$here/size.c"
 expect_refusal 'cannot follow --per-node' ptcube run --machine cube:1 --per-node 2 --dry-run -- launch_size
 expect_refusal 'for real ranks' simulate --clock virtual -- ./size
 expect_refusal 'ptcube cc' ptcube run --machine pt:64x64 -- launch_size
+# There is no room here to build its networks.
+for command in 'run ./size' 'bench barrier'; do
+    (ulimit -d 100000 && expect_refusal 'has 1600000 nodes' \
+        ptcube "${command% *}" --simulate --machine pt:400x400 "${command#* }")
+done
 
 # The C API.
 ptcube cc "$source_root/examples/dimension_exchange.c" -o exchange -lptcube

@@ -28,7 +28,7 @@ void ptc_start_line_open(ptc_start_line *line, MPI_Comm comm) {
         MPI_Comm_size(comm, &line->simulated->ranks);
         line->simulated->barrier = sg_barrier_init((unsigned)line->simulated->ranks);
     }
-    MPI_Bcast(&line->simulated, sizeof line->simulated, MPI_BYTE, 0, comm);
+    MPI_Bcast(&line->simulated, sizeof(struct ptc_simulated_line *), MPI_BYTE, 0, comm);
 }
 
 void ptc_start_line_wait(const ptc_start_line *line) {

@@ -29,7 +29,8 @@ void *ptc_hooked_find(ptc_hooked *hooked, const char *name, const void *caller) 
     void *function = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
     function = function ? function : dlsym(RTLD_NEXT, name);
     if (function) {
-        return hooked->global = function;
+        hooked->global = function;
+        return function;
     }
     function = find_beside(caller, name);
     private_copy *copy = function ? malloc(sizeof *copy) : NULL;

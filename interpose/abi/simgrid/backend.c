@@ -34,8 +34,7 @@ static int abort_loudly(MPI_Comm comm, int code) {
 void ptc_backend_resolve(void) {
     ptc_shared *all = ptc_simulation_shared();
     ptc_own_mpi_start(
-        (ptc_own_setup){all->started, all->rank_count, &all->world, ptc_simulation_end, fail},
-        &ptc_pmpi);
+        (ptc_own_setup){all->started, all->rank_count, &all->world, ptc_simulation_end, fail});
     ptc_profiler.MPI_Abort = abort_loudly;
 }
 

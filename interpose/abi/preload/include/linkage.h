@@ -5,6 +5,7 @@
 
 extern _Thread_local struct ptc_program_thread ptc_this_thread;
 
+#define PTC_NATIVE(name) ptc_pmpi.name
 #define PTC_REPLACEABLE
 
 /* See hooks/hook.h. */

@@ -6,6 +6,14 @@
 struct ptc_program_thread *ptc_own_thread(void) __attribute__((const));
 #define ptc_this_thread (*ptc_own_thread())
 
+/* The table has only the functions that were replaced. A full one would keep the code of every call
+ * in every rank. */
+#define PTC_NATIVE(name)                                                                           \
+    __extension__({                                                                                \
+        extern __typeof__(*ptc_pmpi.name) ptc_checked_##name;                                      \
+        ptc_pmpi.name ? ptc_pmpi.name : ptc_checked_##name;                                        \
+    })
+
 /* A simulated program may link a profiler statically, whose functions then replace ours. */
 #define PTC_REPLACEABLE __attribute__((weak))
 

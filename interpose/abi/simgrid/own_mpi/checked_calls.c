@@ -74,10 +74,12 @@ static int conclude(const call *made, const char *name, int code) {
 #include "local_calls.def"
 
 #define INTERCEPTED(name, ...)                                                                     \
-    static int checked_##name(PTC_PARAMETERS(__VA_ARGS__)) BODY(name, false, __VA_ARGS__)
+    int ptc_checked_##name(__VA_ARGS__);                                                           \
+    int ptc_checked_##name(PTC_PARAMETERS(__VA_ARGS__)) BODY(name, false, __VA_ARGS__)
 #define IGNORE(type, name) (void)(name)
 #define UNSUPPORTED(name, ...)                                                                     \
-    static int checked_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                       \
+    int ptc_checked_##name(__VA_ARGS__);                                                           \
+    int ptc_checked_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                          \
         PTC_EACH(IGNORE, __VA_ARGS__);                                                             \
         return conclude(&(call){0}, #name, MPI_ERR_UNSUPPORTED_OPERATION);                         \
     }
@@ -88,13 +90,11 @@ static int conclude(const call *made, const char *name, int code) {
 #define INTERCEPTED(...)
 #include "abi/calls.def"
 
-void ptc_own_mpi_start(ptc_own_setup setup, struct ptc_pmpi_table *table) {
+void ptc_own_mpi_start(ptc_own_setup setup) {
     ptc_own = setup;
     ptc_own_errors_start();
     ptc_own_info_start();
     ptc_own_ops_start();
     ptc_own_world_start();
     ptc_own_files_start();
-#define INTERCEPTED(name, ...) table->name = checked_##name;
-#include "abi/calls.def"
 }

@@ -15,7 +15,7 @@ typedef struct ptc_own_setup {
     void (*fail)(const char *call, const char *reason, int code);
 } ptc_own_setup;
 
-/* Comes before any call of MPI, and fills in the table. */
-void ptc_own_mpi_start(ptc_own_setup setup, struct ptc_pmpi_table *table);
+/* Comes before any call of MPI. */
+void ptc_own_mpi_start(ptc_own_setup setup);
 
 #endif
