@@ -7,7 +7,6 @@
 #include "transport.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A copy of some kilobytes is about a fifth quicker between buffers that start on a cache line. */
 enum { CACHE_LINE_BYTES = 64 };
@@ -180,8 +179,9 @@ bool ptc_links_send_bare(ptc_runtime *runtime, int32_t port, ptc_envelope to, co
         if (!block) {
             return false;
         }
-        /* GCC turns a memcpy of known greatest size into a string instruction, which is slow. */
-        payload = memmove(is_short ? block : next_cache_line(block), payload, (size_t)bytes);
+        char *copy = is_short ? block : next_cache_line(block);
+        ptc_copy_buffered(copy, payload, bytes);
+        payload = copy;
     }
     ptc_transfer started =
         ptc_transport_send_packet(runtime, port, PTC_TAG_FIRST_BARE + to.tag, payload, (int)bytes);

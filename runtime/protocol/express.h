@@ -10,8 +10,6 @@
 #include "matching.h"
 #include "relay.h"
 
-#include <string.h>
-
 enum { PTC_EXPRESS_BYTES = PTC_BUFFERED_BYTES };
 
 /* More than PTC_EXPRESS_BYTES unless the type is known to be dense. */
@@ -80,7 +78,8 @@ __attribute__((always_inline)) static inline bool ptc_express_arrival(ptc_runtim
     int64_t bytes = packet->body_bytes;
     ptc_credits owed = {.all = flow->owed.all + ptc_eager_cost(bytes).all};
     if (!ptc_envelope_fits(receive->envelope, packet) || receive->type != MPI_DATATYPE_NULL ||
-        bytes == 0 || bytes > receive->bytes || ptc_credits_due(owed)) {
+        bytes == 0 || bytes > receive->bytes || bytes > PTC_EXPRESS_BYTES ||
+        ptc_credits_due(owed)) {
         return false;
     }
     flow->owed = owed;
@@ -88,7 +87,7 @@ __attribute__((always_inline)) static inline bool ptc_express_arrival(ptc_runtim
     ptc_list_remove(&receive->entry);
     receive->posted = false;
     receive->receipt = (ptc_receipt){.source = packet->source, .tag = packet->tag, .bytes = bytes};
-    memcpy(receive->buffer, ptc_packet_body(packet), (size_t)bytes);
+    ptc_copy_buffered(receive->buffer, ptc_packet_body(packet), bytes);
     ptc_request_finish_part(runtime, receive);
     return true;
 }

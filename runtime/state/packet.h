@@ -8,6 +8,7 @@
 
 #include <ptcube/runtime.h>
 #include <stddef.h>
+#include <string.h>
 
 /* MPI tags on the runtime's communicator. On each link a stream has a tag for each chunk that can
  * be under way, because SimGrid may match messages of different sizes out of order. */
@@ -100,5 +101,17 @@ enum {
      * help to move a longer one, so there the send waits, as it would in MPI alone. */
     PTC_BUFFERED_BYTES = 4000
 };
+
+/* For up to PTC_BUFFERED_BYTES. Above 2 KiB glibc copies with a string instruction, which at these
+ * sizes can take twice as long as its loop. GCC would use one too for a memcpy of known greatest
+ * size. */
+static inline void ptc_copy_buffered(char *to, const char *from, int64_t bytes) {
+    enum { PIECE_BYTES = 2048 };
+    if (bytes > PIECE_BYTES) {
+        memmove(to + PIECE_BYTES, from + PIECE_BYTES, (size_t)bytes - PIECE_BYTES);
+        bytes = PIECE_BYTES;
+    }
+    memmove(to, from, (size_t)bytes);
+}
 
 #endif
