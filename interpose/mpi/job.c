@@ -325,12 +325,8 @@ static bool was_spawned(void) {
 /* MPI may give more than the program asked for, as Open MPI 5 does under OMPI_MPI_THREAD_LEVEL.
  * Only what was asked for ptcube's own threads is kept from the program. */
 static int level_for_program(int required, int native_level) {
-#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
-    if (getenv("OMPI_MPI_THREAD_LEVEL")) {
-        return native_level;
-    }
-#endif
-    return wants_threads() && required < native_level ? required : native_level;
+    const bool was_raised = wants_threads() && !PTC_MPI_THREAD_LEVEL_IS_FORCED;
+    return was_raised && required < native_level ? required : native_level;
 }
 
 /* The machine stays off, so every call is MPI's own. */

@@ -9,14 +9,7 @@ static __typeof__(ptc_pmpi.MPI_Comm_split_type) split_by_host;
 
 /* A node has no parts, so a socket or a cache is the whole of it. */
 static int colour_of(int type) {
-#ifdef OPEN_MPI
-    if (type == OMPI_COMM_TYPE_CLUSTER) {
-        return 0;
-    }
-#else
-    (void)type;
-#endif
-    return own_node;
+    return type == PTC_COMM_TYPE_CLUSTER ? 0 : own_node;
 }
 
 /* MPI's own call checks the arguments, and says who takes part. */

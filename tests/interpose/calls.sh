@@ -8,7 +8,7 @@ mpi=$(ldd "$preload" | awk '$1 ~ /^libmpi(ch)?\.so/ { print $3 }')
 
 # functions NM-OPTION LIBRARY PREFIX: the C functions of MPI that it defines or needs.
 functions() {
-    nm -D "$1" "$2" | sed -nE "s/^.* [TWU] $3(MPIX?_[A-Z](_?[a-z])[a-z0-9_]*)$/\1/p" |
+    nm -D "$1" "$2" | sed -nE "s/^.* [TWU] $3(MPIX?_[A-Z_]+[a-z][a-z0-9_]*)$/\1/p" |
         grep -vE '_f(08)?$' | sort -u
 }
 

@@ -25,6 +25,8 @@
 
 #define PTC_MPI_DELETES_WORLD_ATTRIBUTES true
 #define PTC_MPI_LOCKS_AROUND_HANDLERS true
+#define PTC_MPI_THREAD_LEVEL_IS_FORCED false
+#define PTC_COMM_TYPE_CLUSTER MPI_UNDEFINED
 
 static inline int ptc_default_thread_level(void) {
     static const char *const names[] = {[MPI_THREAD_FUNNELED] = "MPI_THREAD_FUNNELED",

@@ -30,6 +30,12 @@
 /* Whether, with threads, an error handler runs under a lock that an exception would leave held. */
 #define PTC_MPI_LOCKS_AROUND_HANDLERS false
 
+/* Whether the user has told MPI to ignore the level that MPI_Init_thread asks for. */
+#define PTC_MPI_THREAD_LEVEL_IS_FORCED (OMPI_MAJOR_VERSION >= 5 && getenv("OMPI_MPI_THREAD_LEVEL"))
+
+/* The type for MPI_Comm_split_type that spans all hosts, or else MPI_UNDEFINED. */
+#define PTC_COMM_TYPE_CLUSTER OMPI_COMM_TYPE_CLUSTER
+
 /* What MPI_Init asks for. A level that is out of range means the highest. */
 static inline int ptc_default_thread_level(void) {
     const char *text = getenv("OMPI_MPI_THREAD_LEVEL");

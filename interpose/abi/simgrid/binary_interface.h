@@ -11,6 +11,8 @@
 #define PTC_PERSISTENT_NAME(prefix, name) prefix##MPI_##name##_init
 #define PTC_MPI_DELETES_WORLD_ATTRIBUTES true
 #define PTC_MPI_LOCKS_AROUND_HANDLERS false
+#define PTC_MPI_THREAD_LEVEL_IS_FORCED false
+#define PTC_COMM_TYPE_CLUSTER MPI_UNDEFINED
 
 static inline int ptc_default_thread_level(void) {
     return MPI_THREAD_SINGLE;
