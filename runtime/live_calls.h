@@ -52,6 +52,9 @@ void ptc_live_release_receive(ptc_runtime *runtime, const ptc_request *receive);
 /* Before a probe, which must not see their messages. */
 void ptc_live_release_receives(ptc_runtime *runtime, ptc_envelope from);
 
+/* For the next step of a wait that only this receive can end, or with NULL only an answer. */
+void ptc_live_focus(ptc_runtime *runtime, const ptc_request *receive);
+
 /* Handles the parcels that have come, and leaves callbacks to the thread that makes the calls. */
 ptc_status ptc_live_take_parcels(ptc_runtime *runtime);
 

@@ -44,6 +44,7 @@ static void end(bool took_lock) {
 static void await_answer(void) {
     ptc_deadline deadline = {0};
     while (timeline()->is_asking) {
+        ptc_live_await_only(NULL);
         ptc_wait_for_event(&deadline);
     }
     while (ptc_job.turns_due > 0) {
@@ -136,6 +137,12 @@ void ptc_live_report_progress(ptc_ps duration_ps) {
         ptc_thread.progressing = true;
         ptc_job_check(ptc_live_take_parcels(ptc_job.runtime));
         ptc_thread.progressing = false;
+    }
+}
+
+void ptc_live_await_only(const ptc_request *receive) {
+    if (ptc_job_is_live() && ptc_other_threads == 0) {
+        ptc_live_focus(ptc_job.runtime, receive);
     }
 }
 

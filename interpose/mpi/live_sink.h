@@ -27,6 +27,8 @@ void ptc_live_report_progress(ptc_ps duration_ps);
 
 /* The rest do nothing on the wall clock, and are for a thread that is inside a call. */
 
+/* As ptc_live_focus, for a receive of the program's own. */
+void ptc_live_await_only(const ptc_request *receive);
 /* The program is about to read its own window, and may be waiting for another rank to write it. */
 void ptc_live_look_at_memory(void);
 /* For each call of a rank that has a window, even from outside. A program may watch its memory in a

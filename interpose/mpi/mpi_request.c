@@ -52,6 +52,7 @@ void ptc_mpi_request_hold(ptc_mpi_request *record, MPI_Datatype type, MPI_Op op)
 static void let_receive_match(const ptc_mpi_request *record) {
     if (ptc_job_is_live() && record->receiving && record->operation) {
         ptc_live_release_receive(ptc_job.runtime, record->operation);
+        ptc_live_await_only(record->operation);
     }
 }
 

@@ -13,7 +13,10 @@ static inline int await(const ptc_comm *comm, ptc_request *operation, MPI_Status
     ptc_status result = PTC_OK;
     if (operation) {
         if (ptc_job.threaded) {
-            ptc_wait_until_done(operation); /* taking turns with the others */
+            for (ptc_deadline deadline = {0}; !ptc_request_done(operation);) {
+                ptc_live_await_only(operation);
+                ptc_wait_for_event(&deadline);
+            }
         }
         ptc_request *unfinished = operation;
         result = ptc_request_wait(ptc_job.runtime, &unfinished, &receipt);

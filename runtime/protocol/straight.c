@@ -216,6 +216,16 @@ ptc_status ptc_live_take_parcels(ptc_runtime *runtime) {
     return runtime->fault;
 }
 
+/* An answer leaves the context as it was, since the program is likely to go on in that. */
+void ptc_live_focus(ptc_runtime *runtime, const ptc_request *receive) {
+    ptc_post_focus *focus = &runtime->live->post.focus;
+    if (receive && receive->posted && receive->envelope.peer != PTC_ANY_VERTEX) {
+        *focus = (ptc_post_focus){true, receive->envelope.context, receive->envelope.peer};
+    } else if (!receive && focus->context) {
+        *focus = (ptc_post_focus){true, focus->context, PTC_NONE};
+    }
+}
+
 void ptc_live_idle(ptc_runtime *runtime, bool briefly) {
     ptc_timeline_flush(&runtime->live->timeline);
     ptc_post_await(&runtime->live->post, briefly);

@@ -10,7 +10,7 @@
 
 /* A parcel that is too long for one message goes on in further ones. */
 enum { TAG_HEAD, TAG_REST, PIECE_BYTES = PTC_MAX_CHUNK_BYTES };
-enum { SENDS_BETWEEN_SWEEPS = 32, POLLS_BEFORE_NAP = 16 };
+enum { SENDS_BETWEEN_SWEEPS = 32, POLLS_BEFORE_SWEEP = 3, POLLS_BEFORE_NAP = 16 };
 /* MPI may need this process without a bell's ringing, above all for its sends. */
 enum { NAP_NS = 50000, SLEEP_WHILE_SENDING_NS = 1000000, SLEEP_NS = 10000000 };
 
@@ -89,6 +89,10 @@ static int piece_bytes(int64_t bytes, int64_t done) {
     return bytes - done < PIECE_BYTES ? (int)(bytes - done) : PIECE_BYTES;
 }
 
+static uint64_t focus_on(uint32_t context, ptc_vertex source) {
+    return ((uint64_t)context + 1) << 32 | (uint32_t)source;
+}
+
 void ptc_post_send(ptc_post *post, int process, ptc_parcel *parcel, bool is_urgent) {
     office *own = post->office;
     post->sent++;
@@ -113,6 +117,9 @@ void ptc_post_send(ptc_post *post, int process, ptc_parcel *parcel, bool is_urge
     ptc_doorbell *bell = own->bell_of[process];
     if (bell) {
         bell->parcels++;
+        const uint64_t focus = bell->focus, offer = focus_on(parcel->context, parcel->source);
+        is_urgent &=
+            parcel->kind != PTC_PARCEL_PAYLOAD || focus >> 32 != offer >> 32 || focus == offer;
         ptc_doorbell_ring(is_urgent || bell->expected == own->process ? bell : NULL);
     }
     if (own->send_count >= own->next_sweep) {
@@ -184,6 +191,7 @@ ptc_parcel *ptc_post_take(ptc_post *post) {
     office *own = post->office;
     ptc_parcel *parcel = own->own.first ? ptc_parcel_take_first(&own->own) : receive(post);
     post->taken += parcel != NULL;
+    post->focus.is_set &= !parcel;
     own->idle_polls = parcel ? 0 : own->idle_polls + 1;
     return parcel;
 }
@@ -196,18 +204,27 @@ static void let_mpi_work(ptc_post *post) {
 
 void ptc_post_await(ptc_post *post, bool briefly) {
     office *own = post->office;
-    sweep(post);
+    /* A test that fails costs a crowded host a switch of context, so the first sleep has none. */
+    const bool seems_held_up =
+        own->idle_polls > POLLS_BEFORE_SWEEP || own->send_count > SENDS_BETWEEN_SWEEPS;
+    if (seems_held_up || !own->is_crowded) {
+        sweep(post);
+    }
     if (own->own.first || !own->is_crowded) {
         let_mpi_work(post);
         return;
     }
     if (own->is_one_host) {
+        own->bells.own->focus =
+            post->focus.is_set ? focus_on(post->focus.context, post->focus.source) : 0;
+        post->focus.is_set = false;
         ptc_doorbell_arm(own->bells.own);
     }
     if (is_surely_empty(own)) {
-        ptc_doorbell_sleep(own->bells.own, briefly               ? NAP_NS
-                                           : own->send_count > 0 ? SLEEP_WHILE_SENDING_NS
-                                                                 : SLEEP_NS);
+        ptc_doorbell_sleep(own->bells.own, briefly ? NAP_NS
+                                           : seems_held_up && own->send_count > 0
+                                               ? SLEEP_WHILE_SENDING_NS
+                                               : SLEEP_NS);
         if (is_surely_empty(own)) {
             let_mpi_work(post);
         }

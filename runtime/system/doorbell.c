@@ -26,6 +26,7 @@ void ptc_doorbells_open(ptc_doorbells *bells, MPI_Comm comm) {
         bells->own->armed = false;
         bells->own->expected = 0;
         bells->own->parcels = 0;
+        bells->own->focus = 0;
         sem_init(&bells->own->rung, true, 0);
         sem_init(&bells->own->nudged, true, 0);
     } else {

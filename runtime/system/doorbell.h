@@ -13,6 +13,7 @@ typedef struct ptc_doorbell {
     atomic_bool armed;
     atomic_int expected;  /* see ptc_post_expect */
     atomic_llong parcels; /* that have been sent to it */
+    atomic_ullong focus;  /* 0, or the context plus 1 and the source of a ptc_post_focus */
     sem_t rung;
     sem_t nudged; /* see ptc_post_nudge */
 } ptc_doorbell;

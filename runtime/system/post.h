@@ -48,9 +48,17 @@ static inline ptc_parcel *ptc_parcel_take_first(ptc_parcel_queue *queue) {
     return first;
 }
 
+/* Payload in this context from any other source need not wake the process. */
+typedef struct ptc_post_focus {
+    bool is_set;
+    uint32_t context;
+    ptc_vertex source;
+} ptc_post_focus;
+
 /* Starts as all zeros. */
 typedef struct ptc_post {
-    int code; /* of the first failure, in MPI's terms */
+    ptc_post_focus focus; /* until the next parcel or the end of the next await */
+    int code;             /* of the first failure, in MPI's terms */
     int64_t sent, taken;
     struct ptc_post_office *office;
 } ptc_post;
