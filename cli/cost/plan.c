@@ -6,6 +6,7 @@
 #include "document.h"
 #include "failure.h"
 #include "heading.h"
+#include "launch/simulator.h"
 
 #include <math.h>
 #include <string.h>
@@ -172,12 +173,24 @@ static ptc_status add_pair(const ptc_cost_request *request, int32_t links, size_
     return add_setup(request, setup, table, error);
 }
 
+/* This comes before the embeddings, which for so many ranks would take minutes. */
+static ptc_status check_ranks(const ptc_cost_request *request, const char *guest,
+                              ptc_error *error) {
+    if (request->of_recordings || request->settings.ranks) {
+        return PTC_OK;
+    }
+    return request->simulate
+               ? ptc_simulation_check_spec(guest, &request->launcher, error)
+               : ptc_launcher_check(&request->launcher, ptc_spec_node_count(guest), error);
+}
+
 ptc_status ptc_cost_table_plan(const ptc_cost_request *request, ptc_cost_table *table,
                                ptc_error *error) {
     const size_t embeddings = choice_count(&request->embeddings);
     const size_t pairs = choice_count(&request->machines) * embeddings;
     const char *failures = request->settings.request.failures;
     PTC_TRY(choose_guest(request, failures, &table->guest, error));
+    PTC_TRY(check_ranks(request, table->guest, error));
     table->document = ptc_document_create();
     PTC_TRY(ptc_document_add(table->document, error, "{s:s, s:[]}", "kind", "cost", "notes"));
     PTC_TRY(failures ? note_changed_guest(request, table, error) : PTC_OK);

@@ -92,6 +92,7 @@ for command in 'run ./size' 'bench barrier'; do
     (ulimit -d 100000 && expect_refusal 'has 1600000 nodes' \
         ptcube "${command% *}" --simulate --machine pt:400x400 "${command#* }")
 done
+expect_refusal 'cube:14 has 16384 nodes' ptcube cost --simulate --machine pt:48x48 -- ./size
 
 # The C API.
 ptcube cc "$source_root/examples/dimension_exchange.c" -o exchange -lptcube
