@@ -5,6 +5,8 @@
 int main(int argc, char **argv) {
     int rank, size;
     MPI_Init(&argc, &argv);
+    static char line[BUFSIZ]; /* MPICH turns buffering off, so ranks would mix their lines */
+    setvbuf(stdout, line, _IOLBF, sizeof line);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Barrier(MPI_COMM_WORLD);
