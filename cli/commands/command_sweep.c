@@ -121,6 +121,10 @@ static ptc_status add_row(json_t *document, const ptc_folder *folder, const ptc_
     PTC_TRY(ptc_document_append(document, "runs", error, "o", row));
     PTC_TRY(ptc_document_merge_notes(document, row, error));
     json_object_del(row, "notes");
+    if (has_file) {
+        ptc_folder_copy_clock(folder, run->name, row);
+        json_object_set(document, "clock", json_object_get(row, "clock"));
+    }
     return ptc_document_add(
         row, error, "{s:s, s:s, s:s, s:o, s:o}", "operation", run->benchmark->name, "name",
         run->name, "state", state_names[run->state], "file",

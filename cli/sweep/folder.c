@@ -79,6 +79,14 @@ static ptc_status compare(const ptc_folder *folder, json_t *options, ptc_error *
     PTC_TRY(ptc_json_load(path_within(folder, "", OPTIONS_FILE, "").text, "sweep's options",
                           &document, error));
     json_t *recorded = json_object_get(document, "options");
+    const char *one_clock = ptc_json_string_at(options, "clock"),
+               *other_clock = ptc_json_string_at(recorded, "clock");
+    /* A sweep that names no clock is on the wall clock. */
+    if (!*one_clock && strcmp(other_clock, "wall") == 0) {
+        json_object_del(recorded, "clock");
+    } else if (!*other_clock && strcmp(one_clock, "wall") == 0) {
+        json_object_set(recorded, "clock", json_object_get(options, "clock"));
+    }
     const char *name = first_difference(options, recorded);
     name = name ? name : first_difference(recorded, options);
     ptc_status status = PTC_OK;
@@ -192,6 +200,15 @@ ptc_status ptc_folder_has_result(const ptc_folder *folder, const char *name, boo
                         path.text);
     }
     return PTC_OK;
+}
+
+void ptc_folder_copy_clock(const ptc_folder *folder, const char *name, json_t *into) {
+    json_t *result = NULL;
+    const ptc_folder_path path = ptc_folder_file(folder, name, PTC_FILE_RESULT);
+    if (ptc_json_load(path.text, "result", &result, &(ptc_error){""}) == PTC_OK) {
+        json_object_set(into, "clock", json_object_get(result, "clock"));
+        json_decref(result);
+    }
 }
 
 bool ptc_folder_accept(const ptc_folder *folder, const char *name) {

@@ -42,4 +42,7 @@ bool ptc_folder_accept(const ptc_folder *folder, const char *name);
 /* Removes the samples and the trace of an earlier attempt. */
 void ptc_folder_prepare(const ptc_folder *folder, const char *name);
 
+/* Gives `into` the result's "clock", if there is one. On other hosts the ranks choose it. */
+void ptc_folder_copy_clock(const ptc_folder *folder, const char *name, json_t *into);
+
 #endif

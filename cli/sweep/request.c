@@ -3,9 +3,11 @@
 #include "digest.h"
 #include "document.h"
 #include "failure.h"
+#include "hosts/host.h"
 #include "launch/forwarder.h"
 #include "launch/lists.h"
 #include "launch/simulator.h"
+#include "messages.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -149,6 +151,39 @@ static ptc_status choose_same_guest(const ptc_sweep_request *request, const char
     return PTC_OK;
 }
 
+static bool outnumbers_cores(const char *machine_spec, const char *embedding) {
+    const ptc_embedding_request wanted = {.machine = machine_spec, .embedding = embedding};
+    ptc_network *machine, *guest;
+    int32_t nodes = ptc_spec_node_count(machine_spec);
+    if (nodes == 0 && ptc_embedding_networks(&wanted, &machine, &guest, NULL) == PTC_OK) {
+        nodes = machine->node_count;
+        ptc_network_destroy(machine);
+        ptc_network_destroy(guest);
+    }
+    return nodes > ptc_host_allowed_cores();
+}
+
+/* Runs that are to be compared need one clock, so the largest machine decides for all. */
+static void choose_clock(ptc_sweep_request *request) {
+    ptc_runtime_choices *runtime = &request->bench.runtime;
+    if (runtime->clock_given || request->bench.simulate ||
+        !ptc_launcher_is_local(&request->launcher)) {
+        return;
+    }
+    const ptc_command_line *machines = &request->machines, *embeddings = &request->embeddings;
+    bool is_crowded = machines->count + embeddings->count == 0 && outnumbers_cores(NULL, NULL);
+    for (size_t i = 0; i < (machines->count ? machines : embeddings)->count; i++) {
+        is_crowded |= machines->count ? outnumbers_cores(machines->words[i], NULL)
+                                      : outnumbers_cores(NULL, embeddings->words[i]);
+    }
+    if (is_crowded) {
+        runtime->clock = PTC_CLOCK_VIRTUAL;
+        runtime->clock_given = true;
+        ptc_command_line_add(&request->passed, "--clock=virtual");
+        ptc_warn(PTC_SWEEP_NAME, PTC_DEFAULT_CLOCK_NOTE);
+    }
+}
+
 ptc_status ptc_sweep_request_parse(ptc_sweep_request *request, int argc, char **argv,
                                    bool *answered, ptc_error *error) {
     ptc_operands operands;
@@ -157,6 +192,7 @@ ptc_status ptc_sweep_request_parse(ptc_sweep_request *request, int argc, char **
     if (operands.answered) {
         return PTC_OK;
     }
+    choose_clock(request);
     PTC_TRY(ptc_bench_options_end(&request->bench, &operands, error));
     if (!request->folder.path) {
         return PTC_FAIL(error, PTC_ERR_INPUT, "the results need a place; add --folder FOLDER");

@@ -81,6 +81,16 @@ expect_json computed.json "$time"'.clocks == ["virtual", "virtual"] and
     time("sort"; "routed"; 1048576) > '"$(jq "$time"'time("sort"; "routed"; 1048576) * 1.5' virtual.json)"
 grep -q ',virtual,50,1000,0,100,' runs.csv || fail "the list of runs lacks its clock: $(cat runs.csv)"
 
+# One machine that outnumbers the cores puts the whole sweep on the virtual clock, and a folder
+# that began on the wall clock goes on only there.
+sweep=(ptcube sweep barrier --variants routed -i 1 --no-fit --format csv)
+"${one_core[@]}" "${sweep[@]}" --machine cube:0,cube:1 --guest cube:0 --folder crowded >runs.csv 2>errors.txt
+[ "$(grep -c ',done,.*,virtual,' runs.csv) $(grep -c 'virtual clock' errors.txt)" = '2 1' ] ||
+    fail "a crowded sweep said: $(cat runs.csv errors.txt)"
+jq 'del(.options.clock)' crowded/sweep.options >options && mv options crowded/sweep.options
+expect_refusal 'made without --clock' "${one_core[@]}" "${sweep[@]}" --machine cube:1 --guest cube:0 --folder crowded
+"${sweep[@]}" --machine cube:1 --guest cube:0 --folder crowded --clock wall | grep -q ',kept,'
+
 need_feature simulation
 ptcube bench sort --machine cube:1 -m 256K --simulate --variants routed --output exact.json
 expect_json exact.json '.clock == "simulated" and .settings.mpi_selector == "ompi" and .results[0].iterations == 1'
