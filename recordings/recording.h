@@ -24,8 +24,9 @@ typedef struct ptc_recording_facts {
     const char *program;
     int32_t takes;        /* how many runs of the program went into it */
     bool messages_differ; /* between the takes */
-    bool polls_compete;   /* a rank polled for several things at once, so time chose their order */
-    bool marked;          /* some rank has a PTC_OP_MARK */
+    bool
+        polls_depend_on_time; /* a rank polled for several things at once, or slept between polls */
+    bool marked;              /* some rank has a PTC_OP_MARK */
     /* Sentences for the user, such as what the recording leaves out. */
     const char *const *notes;
     int32_t note_count;

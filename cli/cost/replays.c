@@ -222,12 +222,12 @@ ptc_status ptc_cost_table_note_takes(const ptc_cost_request *request, ptc_cost_t
         PTC_TRY(ptc_document_append(table->document, "notes", error, "o",
                                     ptc_json_text(facts->notes[i])));
     }
-    if (facts->polls_compete) {
+    if (facts->polls_depend_on_time) {
         PTC_TRY(ptc_document_note(
             table->document, error,
-            "The program polls for several things at once. This replay assumes that it waits for "
-            "them in the recorded order on every machine, which can change its time. ptcube cost "
-            "runs such a program live."));
+            "The program polls for several things at once, or sleeps between polls. This replay "
+            "assumes that it waits for them in the recorded order, and no longer than it must, "
+            "which can change its time. ptcube cost runs such a program live."));
     }
     if (facts->messages_differ) {
         return ptc_document_note(

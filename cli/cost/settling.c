@@ -69,13 +69,14 @@ static ptc_status replay_round(ptc_cost_children *children, ptc_cost_table *tabl
     }
     PTC_TRY(ptc_cost_takes_steady(takes, table->workload, error));
     const ptc_recording_facts *facts = ptc_recording_about(takes->steadied);
-    if (facts->messages_differ || facts->polls_compete) {
+    if (facts->messages_differ || facts->polls_depend_on_time) {
         table->live = true;
         return ptc_document_note(
             table->document, error,
             "%s, so each row ran live, with the host's noise in its computation.",
-            facts->polls_compete ? "The program polls for several things at once"
-                                 : "The program's messages differ from one recording to the next");
+            facts->polls_depend_on_time
+                ? "The program polls for several things at once, or sleeps between polls"
+                : "The program's messages differ from one recording to the next");
     }
     PTC_TRY(ptc_cost_table_embed(request, table, error));
     ptc_error cause;

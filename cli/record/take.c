@@ -81,7 +81,7 @@ static ptc_status end_rank(assembly *parts, int32_t rank, ptc_error *error) {
     memcpy(&end, parts->text, sizeof end);
     parts->total.calls += end.calls;
     parts->total.marked |= end.marked;
-    parts->total.polls_compete |= end.polls_compete;
+    parts->total.polls_depend_on_time |= end.polls_depend_on_time;
     parts->ended++;
     return ptc_recording_writer_map_sites(parts->writer, rank, parts->sites[rank].common,
                                           (int32_t)parts->sites[rank].count, error);
@@ -136,7 +136,7 @@ static ptc_status save(assembly *parts, ptc_error *error) {
     ptc_recording_facts facts = {.program = given->program,
                                  .takes = 1,
                                  .marked = parts->total.marked,
-                                 .polls_compete = parts->total.polls_compete,
+                                 .polls_depend_on_time = parts->total.polls_depend_on_time,
                                  .notes = notes};
     for (void *at = json_object_iter(parts->notes); at;
          at = json_object_iter_next(parts->notes, at)) {

@@ -159,7 +159,7 @@ void ptc_note_poll(const ptc_op *sought, bool found) {
     if (sought->kind == PTC_OP_PROBE || sought->requests.count > 0) {
         const uint64_t key = ptc_poll_key(sought);
         const bool differ = failed.differ || (failed.exist && failed.key != key);
-        ptc_layer.polls_compete |= found && differ;
+        ptc_layer.polls_depend_on_time |= found && (differ || ptc_this_thread.loop.sleep_ps > 0);
         failed = (struct failed_polls){!found, !found && differ, key};
     }
     if (found) {

@@ -10,8 +10,9 @@
 extern struct ptc_layer {
     ptc_op_sink sink;
     int thread_level;
-    /* In a recording, a poll has succeeded while the rank was polling for something else too. */
-    bool polls_compete;
+    /* In a recording, a poll has succeeded while the rank was polling for something else too, or
+     * after a sleep, which a replay cannot place. */
+    bool polls_depend_on_time;
     /* For a watchdog: how often a call has gone underneath or come back, times PTC_CALL_COUNT + 1.
      * While one is there, its number plus 1 is added. */
     _Atomic uint64_t progress;

@@ -123,7 +123,7 @@ static int finish(MPI_Comm self, int key, void *value, void *state) {
     ptc_describe_stop();
     flush_ops();
     take.end.marked = take.encoder.marked;
-    take.end.polls_compete = ptc_layer.polls_compete;
+    take.end.polls_depend_on_time = ptc_layer.polls_depend_on_time;
     append_frames(PTC_FRAME_END, &take.end, sizeof take.end);
     ptc_op_encoder_free(&take.encoder);
     if (!PTC_IS_SIMULATED) {

@@ -24,7 +24,7 @@ typedef struct ptc_frame {
 
 typedef struct ptc_take_end {
     int64_t calls;
-    int64_t marked, polls_compete;
+    int64_t marked, polls_depend_on_time;
 } ptc_take_end;
 
 #endif

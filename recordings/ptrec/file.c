@@ -110,9 +110,9 @@ static bool take_facts(ptc_byte_span *head, ptc_recording_facts *facts) {
     facts->program = ptc_take_text(head);
     facts->takes = (int32_t)ptc_take_at_most(head, INT32_MAX);
     const int64_t flags = ptc_take_at_most(head, PTC_PTREC_MESSAGES_DIFFER | PTC_PTREC_MARKED |
-                                                     PTC_PTREC_POLLS_COMPETE);
+                                                     PTC_PTREC_POLLS_DEPEND_ON_TIME);
     facts->messages_differ = flags & PTC_PTREC_MESSAGES_DIFFER;
-    facts->polls_compete = flags & PTC_PTREC_POLLS_COMPETE;
+    facts->polls_depend_on_time = flags & PTC_PTREC_POLLS_DEPEND_ON_TIME;
     facts->marked = flags & PTC_PTREC_MARKED;
     facts->note_count = take_count(head);
     const char **notes = ptc_allocate(facts->note_count, sizeof *notes);

@@ -12,7 +12,7 @@
 /* The preamble is four words of 8 bytes, lowest first: the magic, the version, the file's length
  * and the head's. */
 enum { PTC_PTREC_VERSION = 1, PTC_PTREC_WORD_BYTES = 8, PTC_PTREC_PREAMBLE_BYTES = 32 };
-enum { PTC_PTREC_MESSAGES_DIFFER = 1, PTC_PTREC_MARKED = 2, PTC_PTREC_POLLS_COMPETE = 4 };
+enum { PTC_PTREC_MESSAGES_DIFFER = 1, PTC_PTREC_MARKED = 2, PTC_PTREC_POLLS_DEPEND_ON_TIME = 4 };
 
 typedef struct ptc_recorded_rank {
     int64_t start, end; /* of its ops, in the file */

@@ -114,7 +114,7 @@ static void make_head(const ptc_recording_writer *writer, const ptc_recording_fa
     ptc_put_number(head, facts->takes > 1 ? (uint64_t)facts->takes : 1);
     ptc_put_number(head, (facts->messages_differ ? PTC_PTREC_MESSAGES_DIFFER : 0) |
                              (marked ? PTC_PTREC_MARKED : 0) |
-                             (facts->polls_compete ? PTC_PTREC_POLLS_COMPETE : 0));
+                             (facts->polls_depend_on_time ? PTC_PTREC_POLLS_DEPEND_ON_TIME : 0));
     ptc_put_number(head, (uint64_t)facts->note_count);
     for (int32_t note = 0; note < facts->note_count; note++) {
         ptc_put_text(head, facts->notes[note]);

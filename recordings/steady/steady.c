@@ -251,7 +251,7 @@ static ptc_status finish(steadying *work, const char *path, ptc_recording **stea
     for (int32_t i = 1; i < work->take_count; i++) {
         const int64_t takes = (int64_t)facts.takes + ptc_recording_about(work->takes[i])->takes;
         facts.takes = takes < INT32_MAX ? (int32_t)takes : INT32_MAX;
-        facts.polls_compete |= ptc_recording_about(work->takes[i])->polls_compete;
+        facts.polls_depend_on_time |= ptc_recording_about(work->takes[i])->polls_depend_on_time;
     }
     ptc_status status = PTC_OK;
     if (path) {

@@ -2,12 +2,14 @@
  *   count FILE  counts its runs in FILE, and its message has as many bytes
  *   marked      then marks ten more messages with MPI_Pcontrol, and sends another after them
  *   poll N      then polls for N things at once, 1 or 2, in each of several loops
+ *   naps        then sleeps between its polls for a late message
  *   abort CODE  then calls MPI_Abort */
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_BYTES = 1000 };
 
@@ -48,6 +50,22 @@ static void poll_for(int rank, bool probes_too) {
     }
 }
 
+/* The answer comes after 2.5 ms, and is found after 3. */
+static void nap_between_polls(int rank) {
+    MPI_Request request;
+    if (rank == 1) {
+        send_one(rank, 0);
+        usleep(2500);
+        MPI_Send(NULL, 0, MPI_BYTE, 0, 1, MPI_COMM_WORLD);
+        return;
+    }
+    MPI_Irecv(NULL, 0, MPI_BYTE, 1, 1, MPI_COMM_WORLD, &request);
+    send_one(rank, 0);
+    for (int done; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done;) {
+        usleep(1000);
+    }
+}
+
 int main(int argc, char **argv) {
     int rank;
     MPI_Init(&argc, &argv);
@@ -61,6 +79,9 @@ int main(int argc, char **argv) {
         }
         MPI_Pcontrol(0);
         send_one(rank, 0);
+    }
+    if (strcmp(scene, "naps") == 0) {
+        nap_between_polls(rank);
     }
     if (strcmp(scene, "poll") == 0) {
         poll_for(rank, strcmp(argument, "2") == 0);

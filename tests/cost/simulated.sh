@@ -23,6 +23,9 @@ for command in replay explain; do
     expect_json assumed.json 'any(.notes[]; test("polls for several.*recorded order"))'
 done
 
+ptcube cost "${line[@]}" -o naps.json -- ./scenes naps
+expect_json naps.json '.timed_by == "live" and (.results[1].seconds - 0.003 | fabs) < 1e-4'
+
 for command in run cost; do
     if ptcube $command "${line[@]}" -- ./scenes abort 256 >output 2>errors ||
         ! grep -q 'aborted with code 256' errors; then

@@ -192,7 +192,7 @@ static void shipped_bytes_take_the_common_sites(void) {
     }
     const ptc_recording_facts *facts = ptc_recording_about(recording);
     CU_ASSERT_STRING_EQUAL(facts->program, "halo");
-    CU_ASSERT(facts->takes == 3 && facts->messages_differ && facts->polls_compete &&
+    CU_ASSERT(facts->takes == 3 && facts->messages_differ && facts->polls_depend_on_time &&
               !facts->marked);
     CU_ASSERT(facts->note_count == 2 && strcmp(facts->notes[1], "b") == 0);
     ptc_cursor_destroy(cursor);
