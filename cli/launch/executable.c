@@ -80,3 +80,19 @@ ptc_build ptc_executable_build(const char *path) {
     close(file);
     return build;
 }
+
+bool ptc_executable_uses_openmp(const char *path) {
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        return false;
+    }
+    char *name = NULL;
+    size_t capacity = 0;
+    bool found = false;
+    while (!found && getdelim(&name, &capacity, '\0', file) > 0) {
+        found = strstr(name, "GOMP_parallel") || strstr(name, "__kmpc_fork_call");
+    }
+    free(name);
+    fclose(file);
+    return found;
+}

@@ -20,4 +20,7 @@ typedef enum ptc_build {
 
 ptc_build ptc_executable_build(const char *path);
 
+/* Whether it names a function that starts a parallel region. */
+bool ptc_executable_uses_openmp(const char *path);
+
 #endif

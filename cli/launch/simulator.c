@@ -2,6 +2,7 @@
  * wildcards, so ptcube starts the program behind it, smpimain, directly. */
 #include "simulator.h"
 
+#include "executable.h"
 #include "failure.h"
 #include "messages.h"
 #include "preloading.h"
@@ -219,6 +220,10 @@ static void add_settings(ptc_command_line *line, const ptc_simulation *simulatio
     }
     ptc_command_line_add(line, "--cfg=smpi/privatization:%s",
                          simulation->is_program ? "dlopen" : "no");
+    /* An OpenMP runtime knows a team by its thread, and a rank may let others run in a region. */
+    if (simulation->is_program && ptc_executable_uses_openmp(simulation->module)) {
+        ptc_command_line_add(line, "--cfg=contexts/factory:thread");
+    }
     const char *folder = getenv("TMPDIR"); /* SimGrid splits a setting at spaces and commas */
     if (simulation->is_program && folder && *folder && !strpbrk(folder, " \t\n,")) {
         ptc_command_line_add(line, "--cfg=smpi/tmpdir:%s", folder);

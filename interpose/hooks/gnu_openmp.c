@@ -2,6 +2,8 @@
  * compiler calls. The libgomp manual describes them under "The libgomp ABI". */
 #include "team.h"
 
+#include "platform_types.h"
+
 typedef void body(void *);
 
 /* Some code of the library that uses the runtime. A body may end by a jump to the runtime, so the
@@ -63,10 +65,22 @@ BARRIER_HOOK(void, GOMP_sections_end)
         NEXT_FOR(name, CALLER)(__VA_ARGS__);                                                       \
         ptc_team_resume();                                                                         \
     }
-WAIT_HOOK(void, GOMP_critical_start, (void), )
 WAIT_HOOK(void, GOMP_critical_name_start, (void **lock), lock)
+WAIT_HOOK(void, GOMP_critical_name_end, (void **lock), lock)
 WAIT_HOOK(void, GOMP_taskwait, (void), )
 WAIT_HOOK(void, GOMP_taskgroup_end, (void), )
+
+/* Simulated ranks would share the runtime's lock of the sections that have no name. */
+static void *unnamed_lock;
+
+#define UNNAMED_HOOK(type, name, named)                                                            \
+    HOOK(type, name, (void)) {                                                                     \
+        ptc_team_pause(false);                                                                     \
+        PTC_IS_SIMULATED ? NEXT(named)(&unnamed_lock) : NEXT_FOR(name, CALLER)();                  \
+        ptc_team_resume();                                                                         \
+    }
+UNNAMED_HOOK(void, GOMP_critical_start, GOMP_critical_name_start)
+UNNAMED_HOOK(void, GOMP_critical_end, GOMP_critical_name_end)
 
 #define SECTION_HOOK(type, name) PTC_NEXT_PIECE(type, name, CALLER, (void), )
 #define CHUNK_HOOK(type, name)                                                                     \

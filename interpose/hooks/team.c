@@ -96,7 +96,6 @@ void ptc_team_begin_part(ptc_team *team) {
     if (team) {
         own->place = (ptc_team_place){team, .phase_start_ps = team->start_ps};
         own->now_ps = team->start_ps;
-        own->read_ps = own->calls_mpi ? own->read_ps : 0; /* simulated ranks share the workers */
     }
     ptc_team_resume();
 }

@@ -34,4 +34,8 @@ if has_feature simulation; then
     timeout 60 ptcube record --simulate -n 2 -o simulated.ptrec -- ./work "${scenes[@]}"
     check simulated.ptrec
     own_clocks --simulate ./work
+    simulate=(timeout 20 ptcube run --simulate --machine cube:1 --quiet -- ./work)
+    [ "$("${simulate[@]}" funneled | xargs)" = '4 1 4 1' ] || fail "MPI in a parallel region went wrong"
+    expect_status 1 "${simulate[@]}" pause
+    expect_said 'waits for a signal in pause.*--clock virtual'
 fi

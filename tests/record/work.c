@@ -56,6 +56,24 @@ static void use_threads(const char *scene) {
 }
 
 #ifdef _OPENMP
+/* Simulated ranks take turns inside the region, and inside its critical section. */
+static void call_mpi_in_region(void) {
+    int members = 0, is_main = 0;
+#pragma omp parallel num_threads(2) reduction(+ : members)
+    for (int round = 0; round < 2; round++) {
+        members++;
+#pragma omp barrier
+#pragma omp master
+#pragma omp critical
+        {
+            MPI_Is_thread_main(&is_main);
+            MPI_Barrier(MPI_COMM_WORLD);
+        }
+#pragma omp barrier
+    }
+    printf("%d %d\n", members, is_main);
+}
+
 static void use_openmp(const char *scene) {
 #pragma omp parallel num_threads(4)
     if (strcmp(scene, "uneven") == 0) {
@@ -145,6 +163,12 @@ static void play(const char *scene, int rank) {
         MPI_Recv(NULL, 0, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else if (strcmp(scene, "marks") == 0) {
         MPI_Pcontrol(1);
+    } else if (strcmp(scene, "pause") == 0) {
+        pause();
+#ifdef _OPENMP
+    } else if (strcmp(scene, "funneled") == 0) {
+        call_mpi_in_region();
+#endif
     } else if (rank != 0) {
         return;
     } else if (strcmp(scene, "sleeping") == 0) {

@@ -1,16 +1,11 @@
 /* The C library is loaded once for all ranks. `ptcube cc` has the linker send the program's calls
  * of these functions here, so that each rank has a state of its own. */
+#include "simulation.h"
 #include "wrap.h"
 
 #include <getopt.h>
 #include <stdbool.h>
 #include <string.h>
-#include <unistd.h>
-
-/* The one that SimGrid runs the ranks on. */
-static bool is_main_thread(void) {
-    return gettid() == getpid();
-}
 
 /* The C++ library keeps one stack of caught exceptions for each thread, but a rank that calls MPI
  * in a handler lets the others run. The stack is the first member of the ABI's record. */
@@ -23,13 +18,13 @@ void __cxa_rethrow(void);
 static void *caught;
 
 static void restore_caught(void) {
-    if (is_main_thread()) {
+    if (ptc_is_ranks_thread()) {
         *__cxa_get_globals() = caught;
     }
 }
 
 static void save_caught(void) {
-    if (is_main_thread()) {
+    if (ptc_is_ranks_thread()) {
         caught = *__cxa_get_globals();
     }
 }

@@ -12,11 +12,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* SimGrid runs the ranks on the thread that loads the program. */
+/* SimGrid runs a rank on the thread that loads its copy of the program. */
 static pthread_t ranks_thread;
 static pthread_key_t other_threads;
 
-static bool is_ranks_thread(void) {
+bool ptc_is_ranks_thread(void) {
     return pthread_equal(pthread_self(), ranks_thread);
 }
 
@@ -32,7 +32,8 @@ __attribute__((constructor(101))) static void prepare_threads(void) {
 
 struct ptc_program_thread *ptc_own_thread(void) {
     static struct ptc_program_thread rank;
-    struct ptc_program_thread *own = is_ranks_thread() ? &rank : pthread_getspecific(other_threads);
+    struct ptc_program_thread *own =
+        ptc_is_ranks_thread() ? &rank : pthread_getspecific(other_threads);
     if (!own) {
         own = ptc_job_allocate(1, sizeof *own);
         pthread_setspecific(other_threads, own);
@@ -47,7 +48,7 @@ static ptc_runtime *runtime_of_api(void) {
 /* For calls that are not described. Unlike ptc_time, it does not start at 0 with the runtime. */
 bool ptc_backend_clock(int64_t *now_ns) {
     static double outside_s, inside_s;
-    if (!is_ranks_thread()) {
+    if (!ptc_is_ranks_thread()) {
         return false;
     }
     if (runtime_of_api()) {
@@ -60,7 +61,7 @@ bool ptc_backend_clock(int64_t *now_ns) {
 }
 
 bool ptc_backend_sleep(int64_t duration_ns, bool is_over) {
-    if (!is_ranks_thread()) {
+    if (!ptc_is_ranks_thread()) {
         return is_over;
     }
     if (duration_ns == 0 || ptc_thread_is_computing()) {

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <simgrid/actor.h>
 #include <simgrid/host.h>
 #include <stdlib.h>
@@ -66,7 +67,7 @@ WRAP(_Noreturn void, _exit, (int status)) {
     if (getpid() != simulator) {
         _exit(status);
     }
-    if (gettid() != simulator) {
+    if (!ptc_is_ranks_thread()) {
         ptc_simulation_end(status);
     }
     ptc_backend_exit(status);
@@ -87,6 +88,25 @@ WRAP(_Noreturn void, exit, (int status)) {
         flush_streams();
     }
     ptc_wrapped__exit(status);
+}
+
+/* Handlers and timers are the process's, and no other rank would run meanwhile. */
+static void refuse_wait_for_signal(const char *call) {
+    if (getpid() == simulator && ptc_is_ranks_thread()) {
+        ptc_job_stop("the program waits for a signal in %s, but simulated ranks share one process "
+                     "and its signals; build it with mpicc and run it with --clock virtual instead",
+                     call);
+    }
+}
+
+WRAP(int, pause, (void)) {
+    refuse_wait_for_signal("pause");
+    return pause();
+}
+
+WRAP(int, sigsuspend, (const sigset_t *mask)) {
+    refuse_wait_for_signal("sigsuspend");
+    return sigsuspend(mask);
 }
 
 /* The words after the first "--" of the simulator's command line, where SimGrid reads no options.

@@ -25,6 +25,9 @@ typedef struct ptc_shared {
 
 ptc_shared *ptc_simulation_shared(void);
 
+/* Whether SimGrid runs this rank on the calling thread, as it may all the others. */
+bool ptc_is_ranks_thread(void);
+
 /* Ends all ranks, as a launcher would. */
 _Noreturn void ptc_simulation_end(int exit_status);
 

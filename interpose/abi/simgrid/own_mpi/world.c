@@ -2,11 +2,11 @@
 #include "comm.h"
 
 #include <locale.h>
+#include <pthread.h>
 #include <simgrid/actor.h>
 #include <simgrid/engine.h>
 #include <simgrid/semaphore.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct rank_state {
     sg_sem_t bell;
@@ -25,6 +25,7 @@ struct own_world {
 static struct own_world *world;
 static bool initialized, finalized;
 static int thread_level;
+static pthread_t main_thread;
 
 static struct own_world *create_world(void) {
     struct own_world *made =
@@ -122,6 +123,7 @@ int ptc_own_MPI_Init_thread(int *argc, char ***argv, int required, int *provided
     (void)argc, (void)argv;
     OWN_CHECK(!initialized, MPI_ERR_OTHER);
     initialized = true;
+    main_thread = pthread_self();
     *provided = thread_level = ptc_own_thread_level(required);
     return MPI_SUCCESS;
 }
@@ -163,7 +165,7 @@ OWN_PLAIN(int, MPI_Finalized, int *flag) {
 }
 
 OWN_PLAIN(int, MPI_Is_thread_main, int *flag) {
-    return answer(gettid() == getpid(), flag);
+    return answer(pthread_equal(pthread_self(), main_thread), flag);
 }
 
 int ptc_own_MPI_Query_thread(int *level) {
