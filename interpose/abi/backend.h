@@ -7,6 +7,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <time.h>
 
 /* Fills in ptc_pmpi, and ptc_profiler where there is one. */
 void ptc_backend_resolve(void);
@@ -28,7 +29,7 @@ _Noreturn void ptc_backend_refuse(void);
 _Noreturn void ptc_backend_exit(int exit_status);
 
 /* The time of a program that is not being described. False where that is the host's. */
-bool ptc_backend_clock(int64_t *now_ns);
+bool ptc_backend_clock(clockid_t clock, int64_t *now_ns);
 
 /* Does what a sleep needs beyond being described, given whether it is over in virtual time. False
  * if the program has yet to sleep on the host. */

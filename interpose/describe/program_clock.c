@@ -18,7 +18,7 @@ static struct {
 
 static int64_t host_ns(clockid_t clock) {
     int64_t now_ns;
-    if (ptc_backend_clock(&now_ns)) {
+    if (ptc_backend_clock(clock, &now_ns)) {
         return now_ns;
     }
     struct timespec now = {0};
@@ -101,7 +101,7 @@ bool ptc_program_clock_read(clockid_t clock, int64_t *now_ns) {
         return true;
     }
     if (!ptc_describe_now(&now_ps)) {
-        return ptc_backend_clock(now_ns);
+        return ptc_backend_clock(clock, now_ns);
     }
     *now_ns = clocks.origins_ns[clock] + now_ps / 1000;
     return true;

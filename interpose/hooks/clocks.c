@@ -51,10 +51,9 @@ HOOK(int, gettimeofday, (struct timeval * time, void *zone)) {
     return failed;
 }
 
-/* Simulated clocks start at 0, so this keeps the date. */
 HOOK(time_t, time, (time_t * copy)) {
     int64_t now_ns;
-    if (PTC_IS_SIMULATED || !ptc_program_clock_read(CLOCK_REALTIME, &now_ns)) {
+    if (!ptc_program_clock_read(CLOCK_REALTIME, &now_ns)) {
         return NEXT(time)(copy);
     }
     return *(copy ? copy : &(time_t){0}) = (time_t)(now_ns / NS_A_SECOND);

@@ -22,12 +22,12 @@ check real.ptrec
 
 # own_clocks OPTION... PROGRAM: a sleep of 1,000 s and a hop of 100 s show on each of four clocks.
 own_clocks() {
-    local said
+    local said today=$EPOCHSECONDS
     said=$(ptcube run --machine cube:1 --compute 0 --latency 100s --quiet "$@" clocks)
-    [[ $said =~ ^1100\ 1100\ 110[01]\ [0-9]+$ ]] || fail "with $*, the clocks said $said"
-    echo "${said##* }"
+    [[ $said =~ ^1100\ 1100\ 110[01]\ 110[01]\ [0-9]+$ ]] || fail "with $*, the clocks said $said"
+    ((${said##* } >= today - 1 && ${said##* } < today + 1000)) || fail "with $*, the date was ${said##* }"
 }
-[[ $(own_clocks --clock virtual record_work) == 110[01] ]] || fail "time() is not virtual"
+own_clocks --clock virtual record_work
 
 if has_feature simulation; then
     ptcube cc -O2 -fopenmp -D_GNU_SOURCE "$source_root/tests/record/work.c" -o work

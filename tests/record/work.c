@@ -148,9 +148,9 @@ static void read_clocks(int rank) {
     MPI_Barrier(MPI_COMM_WORLD);
     gettimeofday(&days[1], NULL);
     if (rank == 0) {
-        printf("%.0f %.0f %ld %ld\n", MPI_Wtime() - start_s,
+        printf("%.0f %.0f %ld %ld %ld\n", MPI_Wtime() - start_s,
                (read_ms(CLOCK_MONOTONIC) - start_ms) / 1e3, (long)(days[1].tv_sec - days[0].tv_sec),
-               (long)(time(NULL) - first));
+               (long)(time(NULL) - first), (long)first);
     }
 }
 

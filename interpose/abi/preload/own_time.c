@@ -11,8 +11,8 @@ enum { LONGEST_REAL_SLEEP_NS = 1000000 };
 _Thread_local struct ptc_program_thread ptc_this_thread;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the other back end writes to it
-bool ptc_backend_clock(int64_t *now_ns) {
-    (void)now_ns;
+bool ptc_backend_clock(clockid_t clock, int64_t *now_ns) {
+    (void)clock, (void)now_ns;
     return false;
 }
 

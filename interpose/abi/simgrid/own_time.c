@@ -15,6 +15,7 @@
 /* SimGrid runs a rank on the thread that loads its copy of the program. */
 static pthread_t ranks_thread;
 static pthread_key_t other_threads;
+static time_t start_date;
 
 bool ptc_is_ranks_thread(void) {
     return pthread_equal(pthread_self(), ranks_thread);
@@ -28,6 +29,7 @@ __attribute__((constructor(101))) static void prepare_threads(void) {
     }
     other_threads = all->thread_key;
     ranks_thread = pthread_self();
+    start_date = all->start_date;
 }
 
 struct ptc_program_thread *ptc_own_thread(void) {
@@ -46,7 +48,7 @@ static ptc_runtime *runtime_of_api(void) {
 }
 
 /* For calls that are not described. Unlike ptc_time, it does not start at 0 with the runtime. */
-bool ptc_backend_clock(int64_t *now_ns) {
+bool ptc_backend_clock(clockid_t clock, int64_t *now_ns) {
     static double outside_s, inside_s;
     if (!ptc_is_ranks_thread()) {
         return false;
@@ -56,7 +58,8 @@ bool ptc_backend_clock(int64_t *now_ns) {
     } else {
         outside_s = ptc_wall_s();
     }
-    *now_ns = llround((outside_s + inside_s) * 1e9);
+    const int64_t origin_s = clock == CLOCK_REALTIME || clock == CLOCK_TAI ? start_date : 0;
+    *now_ns = origin_s * 1000000000 + llround((outside_s + inside_s) * 1e9);
     return true;
 }
 

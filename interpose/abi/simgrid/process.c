@@ -37,6 +37,7 @@ ptc_shared *ptc_simulation_shared(void) {
         int count = sg_cfg_get_int("smpi/np");
         all = ptc_job_allocate(1, sizeof *all + (size_t)count * sizeof *all->ranks);
         all->rank_count = count;
+        all->start_date = time(NULL);
         all->barrier = sg_barrier_init((unsigned)count);
         sg_host_set_data(keeper, all);
     }

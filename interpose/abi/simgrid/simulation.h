@@ -16,6 +16,7 @@ typedef struct ptc_simulated_rank {
 typedef struct ptc_shared {
     int rank_count, started, ended;
     int exit_status; /* the first failure's */
+    time_t start_date;
     sg_bar_t barrier;
     bool has_thread_key;
     pthread_key_t thread_key;
