@@ -6,6 +6,7 @@
 #include "abi/backend.h"
 #include "system/clock.h"
 
+#include <poll.h>
 #include <sys/select.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -115,6 +116,34 @@ HOOK(int, select,
     }
     SLEEP(to_ns(&(struct timespec){limit->tv_sec, limit->tv_usec * 1000}),
           NEXT(select)(count, reading, writing, failing, limit));
+}
+
+HOOK(int, poll, (struct pollfd * watched, nfds_t count, int limit_ms)) {
+    if (count != 0 || limit_ms < 0) {
+        return NEXT(poll)(watched, count, limit_ms);
+    }
+    SLEEP(limit_ms * INT64_C(1000000), NEXT(poll)(watched, count, limit_ms));
+}
+
+/* A virtual sleep must still let in the signals that the mask does. */
+#define MASKED_SLEEP(name, ...)                                                                    \
+    if (count != 0 || !is_valid(limit)) {                                                          \
+        return NEXT(name)(__VA_ARGS__, limit, mask);                                               \
+    }                                                                                              \
+    if (mask && NEXT(name)(__VA_ARGS__, &(struct timespec){0}, mask) != 0) {                       \
+        return -1;                                                                                 \
+    }                                                                                              \
+    SLEEP(to_ns(limit), NEXT(name)(__VA_ARGS__, limit, mask))
+
+HOOK(int, ppoll,
+     (struct pollfd * watched, nfds_t count, const struct timespec *limit, const sigset_t *mask)) {
+    MASKED_SLEEP(ppoll, watched, count);
+}
+
+HOOK(int, pselect,
+     (int count, fd_set *reading, fd_set *writing, fd_set *failing, const struct timespec *limit,
+      const sigset_t *mask)) {
+    MASKED_SLEEP(pselect, count, reading, writing, failing);
 }
 
 static ptc_ps to_ps(int64_t duration_ns) {

@@ -2,16 +2,21 @@
 #include "failure.h"
 #include "world.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
 static const char *argument = "0";
+
+/* The C library's sleeps would take virtual time. */
+static void pause_on_host(int ms) {
+    syscall(SYS_nanosleep, &(struct timespec){ms / 1000, ms % 1000 * 1000000L}, NULL);
+}
 
 static void require(int condition) {
     if (!condition) {
@@ -155,7 +160,7 @@ static int epoch(void) {
     } else {
         MPI_Win_start(target, 0, window);
         usleep(100 * (useconds_t)(size - rank));
-        poll(NULL, 0, 20 * rank);
+        pause_on_host(20 * rank);
         MPI_Fetch_and_op(&(int){1}, &place, MPI_INT, 0, 0, MPI_SUM, window);
         MPI_Win_complete(window);
     }
@@ -196,7 +201,7 @@ static int late_cancel(void) {
     if (rank_in(WORLD) == 0) {
         MPI_Irecv(&values[0], 1, MPI_INT, 1, 0, WORLD, &requests[0]);
         MPI_Irecv(&values[1], 1, MPI_INT, 1, 0, WORLD, &requests[1]);
-        poll(NULL, 0, 100);
+        pause_on_host(100);
         MPI_Cancel(&requests[0]);
         MPI_Wait(&requests[0], &status);
         int cancelled;

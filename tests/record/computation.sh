@@ -20,7 +20,7 @@ check() {
 OMP_WAIT_POLICY=active ptcube record -n 2 -o real.ptrec -- record_work "${scenes[@]}"
 check real.ptrec
 
-# own_clocks OPTION... PROGRAM: a sleep of 1,000 s and a hop of 100 s show on each of four clocks.
+# own_clocks OPTION... PROGRAM: sleeps of 1,000 s in all and a hop of 100 s show on each of four clocks.
 own_clocks() {
     local said today=$EPOCHSECONDS
     said=$(ptcube run --machine cube:1 --compute 0 --latency 100s --quiet "$@" clocks)

@@ -1,10 +1,13 @@
 /* work SCENE...: on two ranks, each scene gives rank 0 a known amount of work, and ends in a
  * barrier. Work is CPU time, so the host's load does not change it. */
 #include <mpi.h>
+#include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/select.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -138,13 +141,19 @@ static void only_poll(int rank, int naps) {
     work(20);
 }
 
-/* Prints the seconds that each of the program's own clocks gives to a sleep and a barrier. */
+/* Prints the seconds that each of the program's own clocks gives to sleeps and a barrier. */
 static void read_clocks(int rank) {
     struct timeval days[2];
     const double start_s = MPI_Wtime(), start_ms = read_ms(CLOCK_MONOTONIC);
     const time_t first = time(NULL);
     gettimeofday(&days[0], NULL);
-    sleep(1000);
+    sigset_t mask;
+    sigemptyset(&mask);
+    sleep(900);
+    select(0, NULL, NULL, NULL, &(struct timeval){.tv_sec = 10});
+    pselect(0, NULL, NULL, NULL, &(struct timespec){.tv_sec = 20}, NULL);
+    poll(NULL, 0, 30000);
+    ppoll(NULL, 0, &(struct timespec){.tv_sec = 40}, &mask);
     MPI_Barrier(MPI_COMM_WORLD);
     gettimeofday(&days[1], NULL);
     if (rank == 0) {
