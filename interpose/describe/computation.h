@@ -23,6 +23,8 @@ typedef struct ptc_team_place {
     struct ptc_team *team;
     int phase;
     ptc_ps phase_start_ps;
+    ptc_ps carried_ps; /* the part of its current piece that came before a lock */
+    ptc_ps shared_ps;  /* its work that was taken off its clock, to be spread over the team */
     bool is_in_task;
 } ptc_team_place;
 

@@ -65,22 +65,49 @@ BARRIER_HOOK(void, GOMP_sections_end)
         NEXT_FOR(name, CALLER)(__VA_ARGS__);                                                       \
         ptc_team_resume();                                                                         \
     }
-WAIT_HOOK(void, GOMP_critical_name_start, (void **lock), lock)
-WAIT_HOOK(void, GOMP_critical_name_end, (void **lock), lock)
 WAIT_HOOK(void, GOMP_taskwait, (void), )
 WAIT_HOOK(void, GOMP_taskgroup_end, (void), )
 
-/* Simulated ranks would share the runtime's lock of the sections that have no name. */
-static void *unnamed_lock;
-
-#define UNNAMED_HOOK(type, name, named)                                                            \
-    HOOK(type, name, (void)) {                                                                     \
+#define STATIC_CHUNK_HOOK(type, name)                                                              \
+    HOOK(type, name, (void *first, void *end)) {                                                   \
         ptc_team_pause(false);                                                                     \
-        PTC_IS_SIMULATED ? NEXT(named)(&unnamed_lock) : NEXT_FOR(name, CALLER)();                  \
+        const type more = NEXT_FOR(name, CALLER)(first, end);                                      \
         ptc_team_resume();                                                                         \
+        return more;                                                                               \
     }
-UNNAMED_HOOK(void, GOMP_critical_start, GOMP_critical_name_start)
-UNNAMED_HOOK(void, GOMP_critical_end, GOMP_critical_name_end)
+STATIC_CHUNK_HOOK(bool, GOMP_loop_ordered_static_next)
+STATIC_CHUNK_HOOK(bool, GOMP_loop_ull_ordered_static_next)
+
+#define AT_LOCK(count, lock, invocation)                                                           \
+    ptc_team_pause_at_lock();                                                                      \
+    invocation;                                                                                    \
+    count((uintptr_t)(lock));                                                                      \
+    ptc_team_resume()
+
+#define NAMED_HOOK(type, name, count)                                                              \
+    HOOK(type, name, (void **lock)) {                                                              \
+        AT_LOCK(count, lock, NEXT_FOR(name, CALLER)(lock));                                        \
+    }
+NAMED_HOOK(void, GOMP_critical_name_start, ptc_team_hold)
+NAMED_HOOK(void, GOMP_critical_name_end, ptc_team_release)
+
+static void *unnamed_lock, *ordered_lock;
+
+/* Simulated ranks would share the runtime's lock of the sections that have no name. */
+#define UNNAMED_HOOK(type, name, count, named)                                                     \
+    HOOK(type, name, (void)) {                                                                     \
+        AT_LOCK(count, &unnamed_lock,                                                              \
+                PTC_IS_SIMULATED ? NEXT(named)(&unnamed_lock) : NEXT_FOR(name, CALLER)());         \
+    }
+UNNAMED_HOOK(void, GOMP_critical_start, ptc_team_hold, GOMP_critical_name_start)
+UNNAMED_HOOK(void, GOMP_critical_end, ptc_team_release, GOMP_critical_name_end)
+
+#define ORDERED_HOOK(type, name, count)                                                            \
+    HOOK(type, name, (void)) {                                                                     \
+        AT_LOCK(count, &ordered_lock, NEXT_FOR(name, CALLER)());                                   \
+    }
+ORDERED_HOOK(void, GOMP_ordered_start, ptc_team_hold)
+ORDERED_HOOK(void, GOMP_ordered_end, ptc_team_release)
 
 #define SECTION_HOOK(type, name) PTC_NEXT_PIECE(type, name, CALLER, (void), )
 #define CHUNK_HOOK(type, name)                                                                     \
@@ -100,6 +127,12 @@ CHUNK_HOOK(bool, GOMP_loop_ull_nonmonotonic_dynamic_next)
 CHUNK_HOOK(bool, GOMP_loop_ull_nonmonotonic_guided_next)
 CHUNK_HOOK(bool, GOMP_loop_ull_nonmonotonic_runtime_next)
 CHUNK_HOOK(bool, GOMP_loop_ull_maybe_nonmonotonic_runtime_next)
+CHUNK_HOOK(bool, GOMP_loop_ordered_dynamic_next)
+CHUNK_HOOK(bool, GOMP_loop_ordered_guided_next)
+CHUNK_HOOK(bool, GOMP_loop_ordered_runtime_next)
+CHUNK_HOOK(bool, GOMP_loop_ull_ordered_dynamic_next)
+CHUNK_HOOK(bool, GOMP_loop_ull_ordered_guided_next)
+CHUNK_HOOK(bool, GOMP_loop_ull_ordered_runtime_next)
 
 /* The runtime owns the layout of a task's data, so each task's body gets a stand-in of its own. */
 #define FOUR(f, n) f(n##0) f(n##1) f(n##2) f(n##3)

@@ -4,11 +4,19 @@
 
 #include <pthread.h>
 
+enum { MOST_LOCKS = 64 };
+
+typedef struct serial_work {
+    atomic_uintptr_t lock; /* 0 from the first entry that is free */
+    _Atomic ptc_ps total_ps;
+} serial_work;
+
 /* From one barrier to the next. Times count from its start. */
 typedef struct phase {
     _Atomic ptc_ps longest_ps; /* of a member's own work, or of one shared piece */
     _Atomic ptc_ps total_ps;
     atomic_int members;
+    serial_work serial[MOST_LOCKS];
 } phase;
 
 /* Members read one phase and fill the next while the third is cleared. */
@@ -29,6 +37,10 @@ static void clear(phase *old) {
     old->longest_ps = 0;
     old->total_ps = 0;
     old->members = 0;
+    for (int i = 0; i < MOST_LOCKS && old->serial[i].lock; i++) {
+        old->serial[i].total_ps = 0;
+        old->serial[i].lock = 0;
+    }
 }
 
 static void add_work(const ptc_team_place *place, ptc_ps work_ps) {
@@ -39,16 +51,27 @@ static void add_work(const ptc_team_place *place, ptc_ps work_ps) {
 
 static ptc_ps end_of_phase(const ptc_team_place *place) {
     phase *ended = &place->team->phases[place->phase];
-    const ptc_ps even_ps = ended->total_ps / (ended->members > 0 ? ended->members : 1);
-    return place->phase_start_ps + (even_ps > ended->longest_ps ? even_ps : ended->longest_ps);
+    ptc_ps span_ps = ended->total_ps / (ended->members > 0 ? ended->members : 1);
+    for (int i = 0; i < MOST_LOCKS && ended->serial[i].lock; i++) {
+        span_ps = span_ps > ended->serial[i].total_ps ? span_ps : ended->serial[i].total_ps;
+    }
+    return place->phase_start_ps + (span_ps > ended->longest_ps ? span_ps : ended->longest_ps);
+}
+
+void ptc_team_pause_at_lock(void) {
+    struct ptc_program_thread *own = &ptc_this_thread;
+    own->place.carried_ps += ptc_thread_is_computing() ? ptc_computation_pause() : 0;
+    own->is_in_openmp = true;
 }
 
 void ptc_team_pause(bool was_shared) {
     struct ptc_program_thread *own = &ptc_this_thread;
-    const ptc_ps piece_ps = ptc_thread_is_computing() ? ptc_computation_pause() : 0;
-    own->is_in_openmp = true;
+    ptc_team_pause_at_lock();
+    const ptc_ps piece_ps = own->place.carried_ps;
+    own->place.carried_ps = 0;
     if ((was_shared || own->place.is_in_task) && own->place.team && piece_ps > 0) {
         own->now_ps -= piece_ps;
+        own->place.shared_ps += piece_ps;
         add_work(&own->place, piece_ps);
     }
 }
@@ -56,6 +79,32 @@ void ptc_team_pause(bool was_shared) {
 void ptc_team_resume(void) {
     ptc_this_thread.is_in_openmp = false;
     ptc_hook_resume(ptc_thread_is_computing(), 0);
+}
+
+/* The holder's work so far is taken off when it gets the lock, and added when it gives that up. */
+static void count_serial_work(uintptr_t lock, int sign) {
+    const struct ptc_program_thread *own = &ptc_this_thread;
+    if (!own->place.team) {
+        return;
+    }
+    serial_work *serial = own->place.team->phases[own->place.phase].serial;
+    for (int i = 0; i < MOST_LOCKS; i++) {
+        uintptr_t held = 0;
+        if (atomic_compare_exchange_strong(&serial[i].lock, &held, lock) || held == lock) {
+            serial[i].total_ps += sign * (own->now_ps + own->place.shared_ps);
+            return;
+        }
+    }
+    ptc_describe_omit("The program uses more than 64 critical sections between two OpenMP "
+                      "barriers, and the others count as parallel work.");
+}
+
+void ptc_team_hold(uintptr_t lock) {
+    count_serial_work(lock, -1);
+}
+
+void ptc_team_release(uintptr_t lock) {
+    count_serial_work(lock, 1);
 }
 
 ptc_team *ptc_team_fork(void) {

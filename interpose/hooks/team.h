@@ -1,6 +1,7 @@
 /* An OpenMP team, as on a node with a core for each thread. The runtime's own time does not count,
  * spinning least of all. On a crowded host one thread may take all the work that is handed out
- * dynamically, so that is spread evenly over the team. */
+ * dynamically, so that is spread evenly over the team. The work that is done under one lock is not.
+ */
 #ifndef PTC_TEAM_H
 #define PTC_TEAM_H
 
@@ -23,6 +24,12 @@ void ptc_team_pause(bool was_shared);
 void ptc_team_resume(void);
 void ptc_team_begin_barrier(void);
 void ptc_team_end_barrier(void);
+
+/* Pauses to take or give up a lock, in the midst of a piece. */
+void ptc_team_pause_at_lock(void);
+/* While paused. A lock is any number but 0 that stands for a critical or an ordered section. */
+void ptc_team_hold(uintptr_t lock);
+void ptc_team_release(uintptr_t lock);
 
 /* A thread asks for the next piece when it has done one. */
 #define PTC_NEXT_PIECE(type, name, caller, parameters, ...)                                        \

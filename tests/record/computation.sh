@@ -2,7 +2,7 @@
 # What counts as a rank's computation: its threads, and the work around polls, but no spinning.
 # shellcheck source=tests/interpose/common.sh
 source "$(dirname "$0")/../interpose/common.sh"
-scenes=(joined turns uneven dynamic tasks sleeping pieces napping spinning)
+scenes=(joined turns uneven dynamic tasks critical named ordered sleeping pieces napping spinning)
 
 # check RECORDING: each scene took rank 0 the 20 ms that it would on a core for each thread.
 check() {

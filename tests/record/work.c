@@ -91,6 +91,25 @@ static void use_openmp(const char *scene) {
         for (int i = 0; i < 80; i++) {
             work(1);
         }
+    } else if (strcmp(scene, "critical") == 0) {
+#pragma omp critical
+        work(5);
+    } else if (strcmp(scene, "named") == 0) {
+#pragma omp for schedule(dynamic)
+        for (int i = 0; i < 20; i++) {
+            work(1);
+#pragma omp critical(first)
+            work(1);
+#pragma omp critical(second)
+            work(0.8);
+        }
+    } else if (strcmp(scene, "ordered") == 0) {
+#pragma omp for ordered schedule(static, 1)
+        for (int i = 0; i < 20; i++) {
+            work(1);
+#pragma omp ordered
+            work(1);
+        }
     } else {
 #pragma omp single
         for (int i = 0; i < 80; i++) {

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 
 enum { PARALLEL_BEGIN = 3, PARALLEL_END, TASK_CREATE, TASK_SCHEDULE, IMPLICIT_TASK, WAIT = 16 };
-enum { SCOPE_BEGIN = 1, INITIAL_TASK = 1, TASKWAIT = 5, TASKGROUP = 6 };
+enum { MUTEX_RELEASED = 17, MUTEX_ACQUIRE = 26, MUTEX_ACQUIRED };
+enum { SCOPE_BEGIN = 1, INITIAL_TASK = 1, TASKWAIT = 5, TASKGROUP = 6, CRITICAL = 5, ORDERED = 7 };
 /* What this tool keeps with a task. */
 enum { IS_EXPLICIT = 1, WAS_RUNNING = 2 };
 
@@ -76,6 +77,31 @@ static void switch_tasks(tool_data *earlier, int status, tool_data *next) {
     }
 }
 
+static bool is_section(int kind) {
+    return (kind == CRITICAL || kind == ORDERED) && !is_counted_already();
+}
+
+static void await_section(int kind) {
+    if (is_section(kind)) {
+        ptc_team_pause_at_lock();
+    }
+}
+
+static void enter_section(int kind, uint64_t lock) {
+    if (is_section(kind)) {
+        ptc_team_hold(lock);
+        ptc_team_resume();
+    }
+}
+
+static void leave_section(int kind, uint64_t lock) {
+    if (is_section(kind)) {
+        ptc_team_pause_at_lock();
+        ptc_team_release(lock);
+        ptc_team_resume();
+    }
+}
+
 typedef void any_function(void);
 
 static int start(any_function *(*look_up)(const char *name)) {
@@ -86,6 +112,9 @@ static int start(any_function *(*look_up)(const char *name)) {
     listen(WAIT, (any_function *)mark_wait);
     listen(TASK_CREATE, (any_function *)create_task);
     listen(TASK_SCHEDULE, (any_function *)switch_tasks);
+    listen(MUTEX_ACQUIRE, (any_function *)await_section);
+    listen(MUTEX_ACQUIRED, (any_function *)enter_section);
+    listen(MUTEX_RELEASED, (any_function *)leave_section);
     return true;
 }
 
