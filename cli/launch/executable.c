@@ -81,7 +81,7 @@ ptc_build ptc_executable_build(const char *path) {
     return build;
 }
 
-bool ptc_executable_uses_openmp(const char *path) {
+bool ptc_executable_mentions(const char *path, const char *text) {
     FILE *file = fopen(path, "r");
     if (!file) {
         return false;
@@ -90,7 +90,7 @@ bool ptc_executable_uses_openmp(const char *path) {
     size_t capacity = 0;
     bool found = false;
     while (!found && getdelim(&name, &capacity, '\0', file) > 0) {
-        found = strstr(name, "GOMP_parallel") || strstr(name, "__kmpc_fork_call");
+        found = strstr(name, text);
     }
     free(name);
     fclose(file);

@@ -20,7 +20,7 @@ typedef enum ptc_build {
 
 ptc_build ptc_executable_build(const char *path);
 
-/* Whether it names a function that starts a parallel region. */
-bool ptc_executable_uses_openmp(const char *path);
+/* Whether the text occurs in the file, as the name of each library function that it calls does. */
+bool ptc_executable_mentions(const char *path, const char *text);
 
 #endif

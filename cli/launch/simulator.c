@@ -196,6 +196,19 @@ static ptc_status check_mappings(const ptc_simulation *simulation, ptc_error *er
                      ranks, needed, allowed);
 }
 
+/* An OpenMP runtime knows a team by its thread, and a rank may let others run inside a region. */
+static void provide_for_openmp(ptc_command_line *line, const char *program) {
+    const bool uses_llvm = ptc_executable_mentions(program, "__kmpc_fork_call");
+    if (uses_llvm || ptc_executable_mentions(program, "GOMP_parallel")) {
+        ptc_command_line_add(line, "--cfg=contexts/factory:thread");
+    }
+    if (uses_llvm) {
+        ptc_warn("ptcube",
+                 "a simulation cannot follow LLVM's OpenMP runtime, so the times of "
+                 "parallel regions will be wrong; build with GCC, or use --clock virtual");
+    }
+}
+
 static void add_settings(ptc_command_line *line, const ptc_simulation *simulation) {
     static const char *const settings[] = {
         /* A message takes its latency and then its share of the bandwidth, and no more. */
@@ -220,9 +233,8 @@ static void add_settings(ptc_command_line *line, const ptc_simulation *simulatio
     }
     ptc_command_line_add(line, "--cfg=smpi/privatization:%s",
                          simulation->is_program ? "dlopen" : "no");
-    /* An OpenMP runtime knows a team by its thread, and a rank may let others run in a region. */
-    if (simulation->is_program && ptc_executable_uses_openmp(simulation->module)) {
-        ptc_command_line_add(line, "--cfg=contexts/factory:thread");
+    if (simulation->is_program) {
+        provide_for_openmp(line, simulation->module);
     }
     const char *folder = getenv("TMPDIR"); /* SimGrid splits a setting at spaces and commas */
     if (simulation->is_program && folder && *folder && !strpbrk(folder, " \t\n,")) {

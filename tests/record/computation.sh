@@ -36,6 +36,7 @@ if has_feature simulation; then
     own_clocks --simulate ./work
     simulate=(timeout 20 ptcube run --simulate --machine cube:1 --quiet -- ./work)
     [ "$("${simulate[@]}" funneled | xargs)" = '4 1 4 1' ] || fail "MPI in a parallel region went wrong"
+    [ "$("${simulate[@]}" fork | xargs)" = '3 3' ] || fail "a child that sleeps went wrong"
     expect_status 1 "${simulate[@]}" pause
     expect_said 'waits for a signal in pause.*--clock virtual'
 fi

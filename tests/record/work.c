@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/select.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -193,6 +194,13 @@ static void play(const char *scene, int rank) {
         MPI_Pcontrol(1);
     } else if (strcmp(scene, "pause") == 0) {
         pause();
+    } else if (strcmp(scene, "fork") == 0) {
+        if (fork() == 0) {
+            _exit(usleep(1000) + 3);
+        }
+        int status = 0;
+        wait(&status);
+        printf("%d\n", WEXITSTATUS(status));
 #ifdef _OPENMP
     } else if (strcmp(scene, "funneled") == 0) {
         call_mpi_in_region();

@@ -16,9 +16,15 @@
 static pthread_t ranks_thread;
 static pthread_key_t other_threads;
 static time_t start_date;
+static bool is_forked;
 
 bool ptc_is_ranks_thread(void) {
-    return pthread_equal(pthread_self(), ranks_thread);
+    return !is_forked && pthread_equal(pthread_self(), ranks_thread);
+}
+
+/* A child must not give the other ranks a turn. */
+static void leave_simulation(void) {
+    is_forked = true;
 }
 
 /* Keys are few, so the ranks share one. */
@@ -30,6 +36,7 @@ __attribute__((constructor(101))) static void prepare_threads(void) {
     other_threads = all->thread_key;
     ranks_thread = pthread_self();
     start_date = all->start_date;
+    pthread_atfork(NULL, NULL, leave_simulation);
 }
 
 struct ptc_program_thread *ptc_own_thread(void) {

@@ -93,7 +93,7 @@ WRAP(_Noreturn void, exit, (int status)) {
 
 /* Handlers and timers are the process's, and no other rank would run meanwhile. */
 static void refuse_wait_for_signal(const char *call) {
-    if (getpid() == simulator && ptc_is_ranks_thread()) {
+    if (ptc_is_ranks_thread()) {
         ptc_job_stop("the program waits for a signal in %s, but simulated ranks share one process "
                      "and its signals; build it with mpicc and run it with --clock virtual instead",
                      call);
