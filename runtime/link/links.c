@@ -91,6 +91,7 @@ static inline void listen_at(ptc_runtime *runtime, int32_t port) {
 }
 
 void ptc_links_listen(ptc_runtime *runtime) {
+    runtime->ports->may_probe = !runtime->oversubscribed;
     if (runtime->oversubscribed) {
         hang_doorbells(runtime);
     }

@@ -36,7 +36,8 @@ typedef struct ptc_ports {
     int first_activity, activity_capacity;
     int32_t idle_port; /* whose standing receive is yet to be renewed */
     int32_t probing_ports;
-    char *outbox; /* for the next short bare packet, or NULL */
+    bool may_probe; /* not on a crowded host, where MPI yields after each probe that fails */
+    char *outbox;   /* for the next short bare packet, or NULL */
     ptc_packet_counts counts;
     ptc_doorbells bells;
     bool may_sleep;                    /* every neighbour can wake this rank */

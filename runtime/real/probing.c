@@ -1,11 +1,13 @@
 #include "link/probing.h"
 
-/* Packets that carry no message, such as credits, change nothing. */
+/* Packets that carry no message, such as credits, change nothing. On a crowded host MPI yields
+ * after each probe that fails, which costs far more than the copy. */
 static bool wants_to_probe(const ptc_runtime *runtime, const ptc_port *in) {
     if (in->arrived->kind != PTC_PACKET_EAGER && !ptc_packet_opens_stream(in->arrived)) {
         return in->probing.state != PTC_STANDING;
     }
-    return ptc_packet_message_bytes(in->arrived) > PTC_BUFFERED_BYTES &&
+    return runtime->ports->may_probe &&
+           ptc_packet_message_bytes(in->arrived) > PTC_BUFFERED_BYTES &&
            in->arrived->target == runtime->vertex;
 }
 

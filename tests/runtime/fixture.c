@@ -1,5 +1,6 @@
 #include "fixture.h"
 
+#include "link/ports.h"
 #include "random.h"
 
 #include <stdlib.h>
@@ -11,6 +12,7 @@ ptc_runtime *start_runtime(ptc_embedding_request request, ptc_settings settings)
                                    ptc_settings_use_engine(&settings) ? PTC_ALL_VERTICES : 0,
                                    &embedding, NULL));
     REQUIRE_OK(ptc_runtime_attach(MPI_COMM_WORLD, embedding, &settings, &runtime, NULL));
+    runtime->ports->may_probe |= runtime->rank % 2 == 0; /* so that a small host tests both ways */
     return runtime;
 }
 
