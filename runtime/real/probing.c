@@ -1,7 +1,6 @@
 #include "link/probing.h"
 
-/* Packets that carry no message, such as credits, change nothing. On a crowded host MPI yields
- * after each probe that fails, which costs far more than the copy. */
+/* Packets that carry no message, such as credits, change nothing. */
 static bool wants_to_probe(const ptc_runtime *runtime, const ptc_port *in) {
     if (in->arrived->kind != PTC_PACKET_EAGER && !ptc_packet_opens_stream(in->arrived)) {
         return in->probing.state != PTC_STANDING;
