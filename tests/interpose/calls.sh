@@ -27,9 +27,9 @@ missing=$(comm -13 exported defined)
 functions --defined-only "$preload" '' | diff defined - || fail "the MPI_ names differ from the table"
 functions --defined-only "$preload" P | grep -v Comm_f2c | diff defined - ||
     fail "the PMPI_ names differ from the table"
-sed -nE 's/^[A-Z_]*HOOK\([^,]*, ([A-Za-z0-9_]+).*/\1/p' "$source_root"/interpose/{hooks,abi/preload}/*.c >hooks
+sed -nE 's/^[A-Z_]*HOOK\([^,]*, ([A-Za-z0-9_]+).*/\1/p' "$source_root"/interpose/{hooks,abi/preload}/*.c >hooked
 others=$(nm -D --defined-only "$preload" | grep -viE ' (p?mpi[xi]?_|execv|posix_spawn)' |
-    grep -vwFf hooks || true)
+    grep -vwFf hooked || true)
 [ -z "$others" ] || fail "the library exports more than MPI's names and its hooks: $others"
 
 # Fortran is caught because its bindings call the C functions. Those for attributes do not.
