@@ -17,6 +17,7 @@ static struct {
     pthread_t thread;
     atomic_bool wanted;
     atomic_bool has_spare;
+    atomic_int holds;
     hwloc_topology_t topology; /* from finding the spare until the thread is bound */
 } relay;
 
@@ -92,7 +93,9 @@ static bool relay_once(void) {
         return false;
     }
     uint64_t events = ptc_progress_events(ptc_job.runtime);
-    ptc_poll();
+    if (relay.holds == 0) {
+        ptc_poll();
+    }
     bool moved = ptc_progress_events(ptc_job.runtime) != events;
     ptc_lock_release();
     return moved;
@@ -127,6 +130,14 @@ void ptc_relay_thread_start(int spare) {
     if (spare >= 0) {
         bind_to(spare);
     }
+}
+
+void ptc_relay_thread_hold(void) {
+    relay.holds++;
+}
+
+void ptc_relay_thread_release(void) {
+    relay.holds--;
 }
 
 void ptc_relay_thread_stop(void) {

@@ -12,4 +12,8 @@ void ptc_relay_thread_start(int spare);
 /* Does nothing if there is none. */
 void ptc_relay_thread_stop(void);
 
+/* Between these the thread makes no MPI call. The caller of the first has the lock. */
+void ptc_relay_thread_hold(void);
+void ptc_relay_thread_release(void);
+
 #endif

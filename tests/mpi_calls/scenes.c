@@ -147,6 +147,17 @@ static void meetings(void) {
     MPI_Comm_free(&inter);
 }
 
+/* MPI makes and frees a request of its own for each access. */
+static void many_accesses(void) {
+    MPI_File file;
+    MPI_File_open(WORLD, "data", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+    for (int round = 0; round < 3000; round++) {
+        MPI_File_write_at_all_begin(file, rank_in(WORLD), buffer, 1, MPI_BYTE);
+        MPI_File_write_at_all_end(file, buffer, MPI_STATUS_IGNORE);
+    }
+    MPI_File_close(&file);
+}
+
 static void stray_put(void) {
     MPI_Win win;
     MPI_Win_create(buffer, 8, 1, MPI_INFO_NULL, WORLD, &win);
@@ -159,11 +170,9 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"window", window},
-                  {"out-of-order", out_of_order},
-                  {"file", file},
-                  {"meetings", meetings},
-                  {"stray-put", stray_put}};
+    } scenes[] = {{"window", window},     {"out-of-order", out_of_order},
+                  {"file", file},         {"many-accesses", many_accesses},
+                  {"meetings", meetings}, {"stray-put", stray_put}};
     MPI_Init(&argc, &argv);
     fputs(rank_in(WORLD) == 0 ? "{" : "", stdout);
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes && argc > 1; i++) {

@@ -8,6 +8,8 @@ for clock in wall virtual; do
     on_line --quiet --timeout 60s --clock $clock -- mpi_calls_objects
 done
 
+ptcube run --machine cube:1 --quiet --timeout 60s --progress thread -- mpi_calls_scenes many-accesses
+
 # Unlike Open MPI's own I/O layer, ROMIO calls the public functions of MPI.
 if ! with_mpich; then # whose only layer it is
     romio=$(ompi_info --parsable | sed -nE 's/^mca:io:(romio[0-9]*):.*/\1/p' | sort -u)

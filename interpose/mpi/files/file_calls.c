@@ -6,6 +6,7 @@
 #include "handle_map.h"
 #include "mpi/bypass.h"
 #include "mpi/mpi_request.h"
+#include "mpi/relay_thread.h"
 #include "mpi/waiting.h"
 
 /* From each open file to a communicator of its members, which the program does not know. */
@@ -14,10 +15,14 @@ static ptc_handle_map files;
 typedef struct file_call {
     ptc_call_number call;
     double start_s;
+    bool uses_requests;
     ptc_bypass bypass;
 } file_call;
 
 static void end_work(const file_call *work) {
+    if (work->uses_requests) {
+        ptc_relay_thread_release();
+    }
     ptc_bypass_end(work->bypass);
     ptc_job.tally.file_calls[work->call]++;
     ptc_job.tally.file_ns[work->call] += (int64_t)(1e9 * (ptc_wall_s() - work->start_s));
@@ -30,17 +35,22 @@ static void wait_for_members(const ptc_comm *members) {
 }
 
 /* `members` is NULL for an independent call, and for a bad handle, which MPI will refuse. */
-static file_call begin(ptc_comm *members) {
+static file_call begin(ptc_comm *members, bool is_immediate) {
     double start_s = ptc_wall_s();
     if (members) {
         wait_for_members(members);
     }
+    /* Open MPI lists its file requests without a lock, and any call that polls walks that list. */
+    const bool uses_requests = members || is_immediate;
+    if (uses_requests) {
+        ptc_relay_thread_hold();
+    }
     /* MPI's I/O layer calls MPI itself, on communicators of its own. */
-    return (file_call){ptc_thread.call, start_s, ptc_bypass_begin_uncounted(true)};
+    return (file_call){ptc_thread.call, start_s, uses_requests, ptc_bypass_begin_uncounted(true)};
 }
 
 /* The rest of the block is MPI's work on a file, even if an error handler throws. */
-#define FILE_WORK(members) const file_call work __attribute__((cleanup(end_work))) = begin(members)
+#define FILE_WORK(...) const file_call work __attribute__((cleanup(end_work))) = begin(__VA_ARGS__)
 
 static ptc_comm *members_of(MPI_File file) {
     return ptc_handle_map_find(&files, file);
@@ -50,7 +60,7 @@ static ptc_comm *members_of(MPI_File file) {
 #define FIRST_OF(...) FIRST(__VA_ARGS__, none)
 #define HANDED_OVER(name, members, ...)                                                            \
     int ptc_##name(PTC_PARAMETERS(__VA_ARGS__)) {                                                  \
-        FILE_WORK(members);                                                                        \
+        FILE_WORK(members, false);                                                                 \
         return name(PTC_ARGUMENTS(__VA_ARGS__));                                                   \
     }
 #define FILE_ALONE(name, ...) HANDED_OVER(name, NULL, __VA_ARGS__)
@@ -66,7 +76,7 @@ static void release_members(ptc_comm *members) {
 
 static int open_natively(ptc_comm *members, const char *path, int mode, MPI_Info info,
                          MPI_File *file) {
-    FILE_WORK(members);
+    FILE_WORK(members, false);
     return MPI_File_open(members->native, path, mode, info, file);
 }
 
@@ -93,7 +103,7 @@ int ptc_MPI_File_open(ptc_comm *comm, const char *path, int mode, MPI_Info info,
 }
 
 static int close_natively(ptc_comm *members, MPI_File *file) {
-    FILE_WORK(members);
+    FILE_WORK(members, false);
     return MPI_File_close(file);
 }
 
@@ -124,7 +134,7 @@ static int adopt(int code, MPI_Request *request) {
 
 #define IMMEDIATE(name, ...)                                                                       \
     static int start_##name(MPI_File file, PTC_PARAMETERS(__VA_ARGS__), MPI_Request *request) {    \
-        FILE_WORK(NULL);                                                                           \
+        FILE_WORK(NULL, true);                                                                     \
         return name(file, PTC_ARGUMENTS(__VA_ARGS__), request);                                    \
     }                                                                                              \
     int ptc_##name(MPI_File file, PTC_PARAMETERS(__VA_ARGS__), MPI_Request *request) {             \
