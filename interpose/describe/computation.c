@@ -7,6 +7,15 @@ enum { BARE_TURN_PS = 25000, LONG_TURN_PS = 2000000, TURNS_AVERAGED = 64 };
 atomic_int ptc_other_threads;
 atomic_bool ptc_computation_counts;
 
+atomic_bool ptc_is_omitted[PTC_OMISSION_COUNT];
+const char *const ptc_omission_notes[PTC_OMISSION_COUNT] = {
+    [PTC_OMITS_SLEEP] = "The program waited for a thread that sleeps and makes no MPI calls. Such "
+                        "sleeps take no time.",
+    [PTC_OMITS_DEPENDENCES] = "The program's OpenMP tasks have dependences, but are timed as if "
+                              "all could run at once.",
+    [PTC_OMITS_TASK_KINDS] = "The program has more than 256 kinds of OpenMP task, and the time of "
+                             "the others may be missing."};
+
 static _Atomic ptc_ps published_ps;
 static ptc_ps taken_ps;
 

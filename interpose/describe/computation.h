@@ -26,6 +26,11 @@ typedef struct ptc_team_place {
     ptc_ps carried_ps; /* the part of its current piece that came before a lock */
     ptc_ps shared_ps;  /* its work that was taken off its clock, to be spread over the team */
     bool is_in_task;
+    struct ptc_held_lock {
+        uintptr_t lock;
+        int depth; /* 0 in an entry that is free */
+        ptc_ps since_ps;
+    } held[4];
 } ptc_team_place;
 
 /* Each thread has one, ptc_this_thread. */
@@ -41,6 +46,7 @@ struct ptc_program_thread {
     ptc_poll_loop loop;
 
     ptc_ps read_ps;    /* the time that it was last told */
+    bool has_slept;    /* while it made no MPI calls */
     bool is_in_openmp; /* in the runtime itself, which waits and reads clocks for its own ends */
     ptc_team_place place;
     const void *region_code;
@@ -49,6 +55,11 @@ struct ptc_program_thread {
 /* The program's threads that are alive, besides the first. */
 extern atomic_int ptc_other_threads;
 extern atomic_bool ptc_computation_counts;
+
+/* What the threads may do that their clocks do not follow. The results then carry its note. */
+enum { PTC_OMITS_SLEEP, PTC_OMITS_DEPENDENCES, PTC_OMITS_TASK_KINDS, PTC_OMISSION_COUNT };
+extern atomic_bool ptc_is_omitted[PTC_OMISSION_COUNT];
+extern const char *const ptc_omission_notes[PTC_OMISSION_COUNT];
 
 /* Whether this thread is in the program's own code, at a time when that counts. */
 static inline bool ptc_thread_is_computing(void) {

@@ -66,9 +66,6 @@ bool ptc_program_clock_read(clockid_t clock, int64_t *now_ns);
  * does not call MPI, whose sleep is not the rank's. */
 bool ptc_describe_sleep(ptc_ps duration_ps);
 
-/* Outside any call, tells the sink what is left out. */
-void ptc_describe_omit(const char *sentence);
-
 /* The request for which this thread waits underneath, if calls may overlap and the sink has
  * therefore not been told of that wait. Otherwise 0. */
 int32_t ptc_describe_awaited(void);

@@ -79,13 +79,6 @@ void ptc_describe_release(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void ptc_describe_omit(const char *sentence) {
-    if (ptc_layer.sink.omit && ptc_describe_enter()) {
-        ptc_layer.sink.omit(sentence);
-        ptc_describe_leave();
-    }
-}
-
 ptc_described_call ptc_described_begin(ptc_call_number number) {
     take_turn();
     const ptc_described_call call = {.number = number,

@@ -114,6 +114,7 @@ bool ptc_describe_sleep(ptc_ps duration_ps) {
     }
     if (!own->calls_mpi) {
         own->read_ps += duration_ps;
+        own->has_slept = true;
         return false;
     }
     if (own->loop.is_open) {

@@ -6,11 +6,6 @@
 
 typedef void body(void *);
 
-/* Some code of the library that uses the runtime. A body may end by a jump to the runtime, so the
- * return address will not do within a region. */
-#define CALLER                                                                                     \
-    (ptc_this_thread.region_code ? ptc_this_thread.region_code : __builtin_return_address(0))
-
 typedef struct region {
     body *function;
     void *data;
@@ -52,7 +47,7 @@ REGION_HOOK(void, GOMP_parallel_loop_maybe_nonmonotonic_runtime, LOOP, unsigned)
 #define BARRIER_HOOK(type, name)                                                                   \
     HOOK(type, name, (void)) {                                                                     \
         ptc_team_begin_barrier();                                                                  \
-        NEXT_FOR(name, CALLER)();                                                                  \
+        NEXT_FOR(name, PTC_OPENMP_CALLER)();                                                       \
         ptc_team_end_barrier();                                                                    \
     }
 BARRIER_HOOK(void, GOMP_barrier)
@@ -62,7 +57,7 @@ BARRIER_HOOK(void, GOMP_sections_end)
 #define WAIT_HOOK(type, name, parameters, ...)                                                     \
     HOOK(type, name, parameters) {                                                                 \
         ptc_team_pause(false);                                                                     \
-        NEXT_FOR(name, CALLER)(__VA_ARGS__);                                                       \
+        NEXT_FOR(name, PTC_OPENMP_CALLER)(__VA_ARGS__);                                            \
         ptc_team_resume();                                                                         \
     }
 WAIT_HOOK(void, GOMP_taskwait, (void), )
@@ -71,22 +66,16 @@ WAIT_HOOK(void, GOMP_taskgroup_end, (void), )
 #define STATIC_CHUNK_HOOK(type, name)                                                              \
     HOOK(type, name, (void *first, void *end)) {                                                   \
         ptc_team_pause(false);                                                                     \
-        const type more = NEXT_FOR(name, CALLER)(first, end);                                      \
+        const type more = NEXT_FOR(name, PTC_OPENMP_CALLER)(first, end);                           \
         ptc_team_resume();                                                                         \
         return more;                                                                               \
     }
 STATIC_CHUNK_HOOK(bool, GOMP_loop_ordered_static_next)
 STATIC_CHUNK_HOOK(bool, GOMP_loop_ull_ordered_static_next)
 
-#define AT_LOCK(count, lock, invocation)                                                           \
-    ptc_team_pause_at_lock();                                                                      \
-    invocation;                                                                                    \
-    count((uintptr_t)(lock));                                                                      \
-    ptc_team_resume()
-
 #define NAMED_HOOK(type, name, count)                                                              \
     HOOK(type, name, (void **lock)) {                                                              \
-        AT_LOCK(count, lock, NEXT_FOR(name, CALLER)(lock));                                        \
+        PTC_AT_LOCK(count, lock, NEXT_FOR(name, PTC_OPENMP_CALLER)(lock));                         \
     }
 NAMED_HOOK(void, GOMP_critical_name_start, ptc_team_hold)
 NAMED_HOOK(void, GOMP_critical_name_end, ptc_team_release)
@@ -96,22 +85,23 @@ static void *unnamed_lock, *ordered_lock;
 /* Simulated ranks would share the runtime's lock of the sections that have no name. */
 #define UNNAMED_HOOK(type, name, count, named)                                                     \
     HOOK(type, name, (void)) {                                                                     \
-        AT_LOCK(count, &unnamed_lock,                                                              \
-                PTC_IS_SIMULATED ? NEXT(named)(&unnamed_lock) : NEXT_FOR(name, CALLER)());         \
+        PTC_AT_LOCK(count, &unnamed_lock,                                                          \
+                    PTC_IS_SIMULATED ? NEXT(named)(&unnamed_lock)                                  \
+                                     : NEXT_FOR(name, PTC_OPENMP_CALLER)());                       \
     }
 UNNAMED_HOOK(void, GOMP_critical_start, ptc_team_hold, GOMP_critical_name_start)
 UNNAMED_HOOK(void, GOMP_critical_end, ptc_team_release, GOMP_critical_name_end)
 
 #define ORDERED_HOOK(type, name, count)                                                            \
     HOOK(type, name, (void)) {                                                                     \
-        AT_LOCK(count, &ordered_lock, NEXT_FOR(name, CALLER)());                                   \
+        PTC_AT_LOCK(count, &ordered_lock, NEXT_FOR(name, PTC_OPENMP_CALLER)());                    \
     }
 ORDERED_HOOK(void, GOMP_ordered_start, ptc_team_hold)
 ORDERED_HOOK(void, GOMP_ordered_end, ptc_team_release)
 
-#define SECTION_HOOK(type, name) PTC_NEXT_PIECE(type, name, CALLER, (void), )
+#define SECTION_HOOK(type, name) PTC_NEXT_PIECE(type, name, PTC_OPENMP_CALLER, (void), )
 #define CHUNK_HOOK(type, name)                                                                     \
-    PTC_NEXT_PIECE(type, name, CALLER, (void *first, void *end), first, end)
+    PTC_NEXT_PIECE(type, name, PTC_OPENMP_CALLER, (void *first, void *end), first, end)
 SECTION_HOOK(unsigned, GOMP_sections_next)
 CHUNK_HOOK(bool, GOMP_loop_dynamic_next)
 CHUNK_HOOK(bool, GOMP_loop_guided_next)
@@ -175,20 +165,32 @@ static body *stand_in_for(body *function) {
             return stand_ins[i];
         }
     }
-    ptc_describe_omit("The program has more than 256 kinds of OpenMP task, and the time of the "
-                      "others may be missing.");
+    ptc_is_omitted[PTC_OMITS_TASK_KINDS] = true;
     return function;
 }
 
-#define TASK_HOOK(type, name, ...)                                                                 \
-    HOOK(type, name, (body * function, PTC_PARAMETERS(void *, void *, long, long, __VA_ARGS__))) { \
-        body *counted = stand_in_for(function);                                                    \
-        ptc_team_pause(false);                                                                     \
-        NEXT_FOR(name, code_of(function))                                                          \
-        (counted, PTC_ARGUMENTS(void *, void *, long, long, __VA_ARGS__));                         \
-        ptc_team_resume();                                                                         \
+#define START_TASKS(name, function, ...)                                                           \
+    body *counted = stand_in_for(function);                                                        \
+    ptc_team_pause(false);                                                                         \
+    NEXT_FOR(name, code_of(function))(counted, __VA_ARGS__);                                       \
+    ptc_team_resume()
+
+HOOK(void, GOMP_task,
+     (body * function, void *data, void *copy, long bytes, long alignment, bool may_defer,
+      unsigned flags, void **dependences, int priority, void *detach)) {
+    enum { HAS_DEPENDENCES = 8 };
+    if (flags & HAS_DEPENDENCES && ptc_computation_counts) {
+        ptc_is_omitted[PTC_OMITS_DEPENDENCES] = true;
     }
-#define TASK_LOOP(index) unsigned, unsigned long, int, index, index, index
-TASK_HOOK(void, GOMP_task, bool, unsigned, void **, int, void *)
+    START_TASKS(GOMP_task, function, data, copy, bytes, alignment, may_defer, flags, dependences,
+                priority, detach);
+}
+
+#define TASK_HOOK(type, name, ...)                                                                 \
+    HOOK(type, name, (body * function, PTC_PARAMETERS(__VA_ARGS__))) {                             \
+        START_TASKS(name, function, PTC_ARGUMENTS(__VA_ARGS__));                                   \
+    }
+#define TASK_LOOP(index)                                                                           \
+    void *, void *, long, long, unsigned, unsigned long, int, index, index, index
 TASK_HOOK(void, GOMP_taskloop, TASK_LOOP(long))
 TASK_HOOK(void, GOMP_taskloop_ull, TASK_LOOP(unsigned long long))

@@ -1,6 +1,7 @@
 #include "team.h"
 
 #include "describe/layer.h"
+#include "failure.h"
 
 #include <pthread.h>
 
@@ -81,30 +82,51 @@ void ptc_team_resume(void) {
     ptc_hook_resume(ptc_thread_is_computing(), 0);
 }
 
-/* The holder's work so far is taken off when it gets the lock, and added when it gives that up. */
-static void count_serial_work(uintptr_t lock, int sign) {
-    const struct ptc_program_thread *own = &ptc_this_thread;
-    if (!own->place.team) {
-        return;
-    }
-    serial_work *serial = own->place.team->phases[own->place.phase].serial;
+static ptc_ps work_so_far(void) {
+    return ptc_this_thread.now_ps + ptc_this_thread.place.shared_ps;
+}
+
+/* Past MOST_LOCKS they share entries, which spreads the many locks of an array thinly enough. */
+static void add_serial_work(const ptc_team_place *place, uintptr_t lock, ptc_ps work_ps) {
+    serial_work *serial = place->team->phases[place->phase].serial;
     for (int i = 0; i < MOST_LOCKS; i++) {
-        uintptr_t held = 0;
-        if (atomic_compare_exchange_strong(&serial[i].lock, &held, lock) || held == lock) {
-            serial[i].total_ps += sign * (own->now_ps + own->place.shared_ps);
+        uintptr_t taken = serial[i].lock;
+        if ((!taken && atomic_compare_exchange_strong(&serial[i].lock, &taken, lock)) ||
+            taken == lock) {
+            serial[i].total_ps += work_ps;
             return;
         }
     }
-    ptc_describe_omit("The program uses more than 64 critical sections between two OpenMP "
-                      "barriers, and the others count as parallel work.");
+    serial[lock % (MOST_LOCKS - 3)].total_ps += work_ps; /* a prime, whatever the array's stride */
+}
+
+/* The lock's entry, or else a free one. NULL if the thread's outer locks have taken them all. */
+static struct ptc_held_lock *entry_for(uintptr_t lock) {
+    ptc_team_place *place = &ptc_this_thread.place;
+    struct ptc_held_lock *unused = NULL;
+    for (size_t i = 0; place->team && i < PTC_LENGTH(place->held); i++) {
+        if (place->held[i].depth == 0) {
+            unused = &place->held[i];
+        } else if (place->held[i].lock == lock) {
+            return &place->held[i];
+        }
+    }
+    return unused;
 }
 
 void ptc_team_hold(uintptr_t lock) {
-    count_serial_work(lock, -1);
+    struct ptc_held_lock *held = entry_for(lock);
+    if (held && held->depth++ == 0) {
+        held->lock = lock;
+        held->since_ps = work_so_far();
+    }
 }
 
 void ptc_team_release(uintptr_t lock) {
-    count_serial_work(lock, 1);
+    struct ptc_held_lock *held = entry_for(lock);
+    if (held && held->depth > 0 && --held->depth == 0) {
+        add_serial_work(&ptc_this_thread.place, lock, work_so_far() - held->since_ps);
+    }
 }
 
 ptc_team *ptc_team_fork(void) {
@@ -168,6 +190,9 @@ void ptc_team_end_barrier(void) {
         ptc_this_thread.now_ps = place->phase_start_ps = end_of_phase(place);
         clear(&place->team->phases[(place->phase + 2) % PHASES]);
         place->phase = (place->phase + 1) % PHASES;
+        for (size_t i = 0; i < PTC_LENGTH(place->held); i++) {
+            place->held[i].since_ps = work_so_far();
+        }
     }
     ptc_team_resume();
 }

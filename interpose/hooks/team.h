@@ -27,9 +27,20 @@ void ptc_team_end_barrier(void);
 
 /* Pauses to take or give up a lock, in the midst of a piece. */
 void ptc_team_pause_at_lock(void);
-/* While paused. A lock is any number but 0 that stands for a critical or an ordered section. */
+/* While paused. A lock is any number but 0 that stands for one, or for a section. */
 void ptc_team_hold(uintptr_t lock);
 void ptc_team_release(uintptr_t lock);
+
+#define PTC_AT_LOCK(count, lock, invocation)                                                       \
+    ptc_team_pause_at_lock();                                                                      \
+    invocation;                                                                                    \
+    count((uintptr_t)(lock));                                                                      \
+    ptc_team_resume()
+
+/* Some code of the library that uses the runtime. A body may end by a jump to the runtime, so the
+ * return address will not do within a region. */
+#define PTC_OPENMP_CALLER                                                                          \
+    (ptc_this_thread.region_code ? ptc_this_thread.region_code : __builtin_return_address(0))
 
 /* A thread asks for the next piece when it has done one. */
 #define PTC_NEXT_PIECE(type, name, caller, parameters, ...)                                        \

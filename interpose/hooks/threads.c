@@ -8,17 +8,23 @@
 #include <semaphore.h>
 #include <stdlib.h>
 
-/* The latest time at which a thread ended or an object was signalled. A few may share a slot. */
-static _Atomic ptc_ps *signalled_ps(uintptr_t object) {
+typedef struct signal_slot {
+    _Atomic ptc_ps latest_ps; /* at which a thread ended or an object was signalled */
+    atomic_bool follows_sleep;
+} signal_slot;
+
+/* A few objects may share a slot. */
+static signal_slot *slot_of(uintptr_t object) {
     enum { SLOT_BITS = 10 };
-    static _Atomic ptc_ps slots[1 << SLOT_BITS];
+    static signal_slot slots[1 << SLOT_BITS];
     return &slots[(uint64_t)object * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SLOT_BITS)];
 }
 
 static bool begin_signal(uintptr_t object) {
     const bool counts = ptc_other_threads > 0 && ptc_hook_pause();
     if (counts) {
-        ptc_clock_raise(signalled_ps(object), ptc_this_thread.now_ps);
+        ptc_clock_raise(&slot_of(object)->latest_ps, ptc_this_thread.now_ps);
+        slot_of(object)->follows_sleep |= ptc_this_thread.has_slept;
         ptc_computation_publish();
     }
     return counts;
@@ -31,7 +37,11 @@ static int end_signal(bool counts, int result) {
 
 /* The wait may have begun before MPI_Init. */
 int ptc_hook_end_wait(uintptr_t object, int result) {
-    ptc_hook_resume(ptc_thread_is_computing(), result == 0 ? *signalled_ps(object) : 0);
+    const bool counts = ptc_thread_is_computing();
+    if (counts && result == 0 && slot_of(object)->follows_sleep) {
+        ptc_is_omitted[PTC_OMITS_SLEEP] = true;
+    }
+    ptc_hook_resume(counts, result == 0 ? slot_of(object)->latest_ps : 0);
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include "abi/calls.h"
 
+#include "describe/computation.h"
 #include "program_time.h"
 #include "settings/run_settings.h"
 #include "transfer.h"
@@ -15,6 +16,7 @@ typedef struct ptc_tally {
     int64_t let_through[PTC_CALL_COUNT];
     int64_t file_calls[PTC_CALL_COUNT], file_ns[PTC_CALL_COUNT];
     int64_t bound_threads;
+    int64_t omissions[PTC_OMISSION_COUNT];
 } ptc_tally;
 
 extern struct ptc_job {

@@ -225,6 +225,11 @@ static ptc_status publish(ptc_program_time time, const ptc_tally *tally, ptc_sta
                                   "The calls that were let through did not cross the machine, so "
                                   "the time leaves out their traffic, and may vary."));
     }
+    for (int kind = 0; kind < PTC_OMISSION_COUNT; kind++) {
+        if (tally->omissions[kind] > 0) {
+            PTC_TRY(ptc_document_note(all->record, error, "%s", ptc_omission_notes[kind]));
+        }
+    }
     return ptc_statistics_publish(all->record, all->pairs, all->links, !ptc_job.settings.quiet,
                                   ptc_job.settings.stats_path, error);
 }
@@ -235,6 +240,9 @@ ptc_status ptc_run_record_conclude(ptc_program_time time, ptc_error *error) {
     ptc_statistics all = {0};
     MPI_Reduce(&time, &longest, sizeof time / sizeof(double), MPI_DOUBLE, MPI_MAX, 0,
                MPI_COMM_WORLD);
+    for (int kind = 0; kind < PTC_OMISSION_COUNT; kind++) {
+        ptc_job.tally.omissions[kind] = ptc_is_omitted[kind];
+    }
     MPI_Reduce(&ptc_job.tally, &tally, sizeof tally / sizeof(int64_t), MPI_INT64_T, MPI_SUM, 0,
                MPI_COMM_WORLD);
     if (!ptc_job_is_live()) {

@@ -122,6 +122,11 @@ static int finish(MPI_Comm self, int key, void *value, void *state) {
     (void)self, (void)key, (void)value, (void)state;
     ptc_describe_stop();
     flush_ops();
+    for (int kind = 0; kind < PTC_OMISSION_COUNT; kind++) {
+        if (ptc_is_omitted[kind]) {
+            omit(ptc_omission_notes[kind]);
+        }
+    }
     take.end.marked = take.encoder.marked;
     take.end.polls_depend_on_time = ptc_layer.polls_depend_on_time;
     append_frames(PTC_FRAME_END, &take.end, sizeof take.end);

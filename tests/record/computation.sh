@@ -2,7 +2,7 @@
 # What counts as a rank's computation: its threads, and the work around polls, but no spinning.
 # shellcheck source=tests/interpose/common.sh
 source "$(dirname "$0")/../interpose/common.sh"
-scenes=(joined turns uneven dynamic tasks critical named ordered sleeping pieces napping spinning)
+scenes=(joined turns uneven dynamic tasks critical named ordered locks sleeping pieces napping spinning)
 
 # check RECORDING: each scene took rank 0 the 20 ms that it would on a core for each thread.
 check() {
@@ -19,6 +19,14 @@ check() {
 
 OMP_WAIT_POLICY=active ptcube record -n 2 -o real.ptrec -- record_work "${scenes[@]}"
 check real.ptrec
+
+ptcube record -n 2 -o notes.ptrec -- record_work notes
+for command in 'replay --machine cube:1 notes.ptrec' 'run --machine cube:1 --clock virtual record_work notes'; do
+    # shellcheck disable=SC2086 # a command and its words
+    ptcube $command >said 2>&1
+    expect_said 'a thread that sleeps'
+    ! grep -q omp_set_lock "$(command -v record_work)" || expect_said 'tasks have dependences'
+done
 
 # own_clocks OPTION... PROGRAM: sleeps of 1,000 s in all and a hop of 100 s show on each of four clocks.
 own_clocks() {

@@ -12,6 +12,9 @@
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 static double read_ms(clockid_t clock) {
     struct timespec now;
@@ -39,6 +42,23 @@ static void *take_turns(void *unused) {
         sem_post(&turns[1]);
     }
     return unused;
+}
+
+static void *nap(void *unused) {
+    usleep(1000);
+    return unused;
+}
+
+/* What the threads' clocks leave out. */
+static void earn_notes(void) {
+    pthread_t thread;
+    pthread_create(&thread, NULL, nap, NULL);
+    pthread_join(thread, NULL);
+#ifdef _OPENMP
+#pragma omp task depend(inout : thread)
+    work(1);
+#pragma omp taskwait
+#endif
 }
 
 static void use_threads(const char *scene) {
@@ -76,6 +96,30 @@ static void call_mpi_in_region(void) {
 #pragma omp barrier
     }
     printf("%d %d\n", members, is_main);
+}
+
+/* Work is serial under one lock, however deep, and parallel under many. */
+static void use_locks(void) {
+    enum { CELLS = 200 };
+    omp_nest_lock_t whole;
+    omp_lock_t cells[CELLS];
+    omp_init_nest_lock(&whole);
+#pragma omp parallel num_threads(4)
+    {
+        omp_set_nest_lock(&whole);
+        omp_test_nest_lock(&whole);
+        work(3);
+        omp_unset_nest_lock(&whole);
+        omp_unset_nest_lock(&whole);
+#pragma omp barrier
+#pragma omp for
+        for (int i = 0; i < CELLS; i++) {
+            omp_init_lock(&cells[i]);
+            omp_set_lock(&cells[i]);
+            work(0.16);
+            omp_unset_lock(&cells[i]);
+        }
+    }
 }
 
 static void use_openmp(const char *scene) {
@@ -131,16 +175,19 @@ static void multiply(long steps) {
     sink = x;
 }
 
-/* Pieces of about 200 ns, with a probe that fails and a reading of the clock after each. */
+/* Pieces of about 200 ns, with a probe that fails and a reading of the clock after each. The host's
+ * speed changes, so each batch follows the same work in one piece, which says how long it takes. */
 static void work_between_polls(void) {
-    enum { STEPS = 100, TRIAL_PIECES = 50000 };
-    const double start_ms = read_ms(CLOCK_THREAD_CPUTIME_ID);
-    multiply((long)STEPS * TRIAL_PIECES);
-    const double trial_ms = read_ms(CLOCK_THREAD_CPUTIME_ID) - start_ms;
-    for (int found, i = 0; i < (20 - trial_ms) / trial_ms * TRIAL_PIECES; i++) {
-        multiply(STEPS);
-        MPI_Iprobe(1, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
-        read_ms(CLOCK_MONOTONIC);
+    enum { STEPS = 100, PIECES = 500 };
+    for (double done_ms = 0; done_ms < 20;) {
+        const double start_ms = read_ms(CLOCK_THREAD_CPUTIME_ID);
+        multiply((long)STEPS * PIECES);
+        done_ms += 3 * (read_ms(CLOCK_THREAD_CPUTIME_ID) - start_ms);
+        for (int found, i = 0; i < 2 * PIECES; i++) {
+            multiply(STEPS);
+            MPI_Iprobe(1, 1, MPI_COMM_WORLD, &found, MPI_STATUS_IGNORE);
+            read_ms(CLOCK_MONOTONIC);
+        }
     }
 }
 
@@ -204,7 +251,11 @@ static void play(const char *scene, int rank) {
 #ifdef _OPENMP
     } else if (strcmp(scene, "funneled") == 0) {
         call_mpi_in_region();
+    } else if (strcmp(scene, "locks") == 0 && rank == 0) {
+        use_locks();
 #endif
+    } else if (strcmp(scene, "notes") == 0) {
+        earn_notes();
     } else if (rank != 0) {
         return;
     } else if (strcmp(scene, "sleeping") == 0) {

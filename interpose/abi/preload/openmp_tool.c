@@ -58,8 +58,12 @@ static void mark_wait(int kind, int end, const tool_data *region) {
     }
 }
 
-static void create_task(tool_data *parent, const void *frame, tool_data *task) {
-    (void)parent, (void)frame;
+static void create_task(tool_data *parent, const void *frame, tool_data *task, int flags,
+                        int has_dependences) {
+    (void)parent, (void)frame, (void)flags;
+    if (has_dependences && ptc_computation_counts) {
+        ptc_is_omitted[PTC_OMITS_DEPENDENCES] = true;
+    }
     task->value = IS_EXPLICIT | WAS_RUNNING;
 }
 
