@@ -125,6 +125,11 @@ target_compile_options(ptc_simulated_interposer PRIVATE -fexceptions)
 foreach(target ptc_simulated_interposer ptc_simulated)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endforeach()
+# The way from the program to the stopwatch and back counts as its computation, so it must be quick.
+set(timed describe/computation.c describe/layer.c describe/program_clock.c describe/stopwatch.c
+          hooks/clocks.c abi/simgrid/own_time.c)
+list(TRANSFORM timed PREPEND interpose/)
+set_property(SOURCE ${timed} PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O2>)
 # A rank has one thread in MPI and a copy of these variables, and thousands of blocks of
 # thread-local storage are slow to load.
 target_compile_definitions(ptc_simulated_interposer PRIVATE _Thread_local=)

@@ -98,10 +98,11 @@ void ptc_own_sleep(void) {
     }
 }
 
-/* SimGrid's clock moves only when every rank waits, so a rank that kept polling would stop it. */
+/* SimGrid's clock moves only when every rank waits, so a rank that kept polling would stop it. It
+ * pauses for several polls at once, since each switch of ranks slows the work that follows. */
 void ptc_own_yield(void) {
-    enum { POLLS_AN_INSTANT = 1000 };
-    static const double PAUSE_S = 1e-6;
+    enum { POLLS_AN_INSTANT = 1000, POLLS_A_PAUSE = 32 };
+    static const double POLL_S = 1e-6;
     static double instant_s;
     static int polls;
     ptc_own_wake_others();
@@ -109,8 +110,9 @@ void ptc_own_yield(void) {
     instant_s = simgrid_get_clock();
     if (polls < POLLS_AN_INSTANT) {
         LETTING_OTHERS_RUN(sg_actor_yield());
-    } else {
-        LETTING_OTHERS_RUN(sg_actor_sleep_for(PAUSE_S));
+    } else if (polls == POLLS_AN_INSTANT + POLLS_A_PAUSE) {
+        LETTING_OTHERS_RUN(sg_actor_sleep_for(POLLS_A_PAUSE * POLL_S));
+        polls = POLLS_AN_INSTANT;
         instant_s = simgrid_get_clock();
     }
 }
