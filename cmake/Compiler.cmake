@@ -31,7 +31,7 @@ if(PTCUBE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   # A C++ program's linker would take the file for C++, and mangle its names.
-  set(suppressions "SHELL:-x c \"${PROJECT_SOURCE_DIR}/tests/support/leak_suppressions.c\" -x none")
+  set(suppressions "SHELL:-D_GNU_SOURCE -x c \"${PROJECT_SOURCE_DIR}/tests/support/leak_suppressions.c\" -x none")
   add_link_options(-fsanitize=address,undefined
                    $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${suppressions}>)
 endif()
