@@ -73,12 +73,8 @@ WAIT_HOOK(void, GOMP_taskgroup_end, (void), )
 STATIC_CHUNK_HOOK(bool, GOMP_loop_ordered_static_next)
 STATIC_CHUNK_HOOK(bool, GOMP_loop_ull_ordered_static_next)
 
-#define NAMED_HOOK(type, name, count)                                                              \
-    HOOK(type, name, (void **lock)) {                                                              \
-        PTC_AT_LOCK(count, lock, NEXT_FOR(name, PTC_OPENMP_CALLER)(lock));                         \
-    }
-NAMED_HOOK(void, GOMP_critical_name_start, ptc_team_hold)
-NAMED_HOOK(void, GOMP_critical_name_end, ptc_team_release)
+PTC_LOCK_HOOK(void, GOMP_critical_name_start, ptc_team_hold)
+PTC_LOCK_HOOK(void, GOMP_critical_name_end, ptc_team_release)
 
 static void *unnamed_lock, *ordered_lock;
 

@@ -1,18 +1,14 @@
 /* OpenMP's locks have the same names in every runtime. Fortran's end in an underscore. */
 #include "team.h"
 
-#define LOCK_HOOK(type, name, count)                                                               \
-    HOOK(type, name, (void *lock)) {                                                               \
-        PTC_AT_LOCK(count, lock, NEXT_FOR(name, PTC_OPENMP_CALLER)(lock));                         \
-    }
-LOCK_HOOK(void, omp_set_lock, ptc_team_hold)
-LOCK_HOOK(void, omp_set_lock_, ptc_team_hold)
-LOCK_HOOK(void, omp_set_nest_lock, ptc_team_hold)
-LOCK_HOOK(void, omp_set_nest_lock_, ptc_team_hold)
-LOCK_HOOK(void, omp_unset_lock, ptc_team_release)
-LOCK_HOOK(void, omp_unset_lock_, ptc_team_release)
-LOCK_HOOK(void, omp_unset_nest_lock, ptc_team_release)
-LOCK_HOOK(void, omp_unset_nest_lock_, ptc_team_release)
+PTC_LOCK_HOOK(void, omp_set_lock, ptc_team_hold)
+PTC_LOCK_HOOK(void, omp_set_lock_, ptc_team_hold)
+PTC_LOCK_HOOK(void, omp_set_nest_lock, ptc_team_hold)
+PTC_LOCK_HOOK(void, omp_set_nest_lock_, ptc_team_hold)
+PTC_LOCK_HOOK(void, omp_unset_lock, ptc_team_release)
+PTC_LOCK_HOOK(void, omp_unset_lock_, ptc_team_release)
+PTC_LOCK_HOOK(void, omp_unset_nest_lock, ptc_team_release)
+PTC_LOCK_HOOK(void, omp_unset_nest_lock_, ptc_team_release)
 
 #define TRY_HOOK(type, name)                                                                       \
     HOOK(type, name, (void *lock)) {                                                               \

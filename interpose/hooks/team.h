@@ -42,6 +42,11 @@ void ptc_team_release(uintptr_t lock);
 #define PTC_OPENMP_CALLER                                                                          \
     (ptc_this_thread.region_code ? ptc_this_thread.region_code : __builtin_return_address(0))
 
+#define PTC_LOCK_HOOK(type, name, count)                                                           \
+    HOOK(type, name, (void *lock)) {                                                               \
+        PTC_AT_LOCK(count, lock, NEXT_FOR(name, PTC_OPENMP_CALLER)(lock));                         \
+    }
+
 /* A thread asks for the next piece when it has done one. */
 #define PTC_NEXT_PIECE(type, name, caller, parameters, ...)                                        \
     HOOK(type, name, parameters) {                                                                 \

@@ -23,8 +23,11 @@ static signal_slot *slot_of(uintptr_t object) {
 static bool begin_signal(uintptr_t object) {
     const bool counts = ptc_other_threads > 0 && ptc_hook_pause();
     if (counts) {
-        ptc_clock_raise(&slot_of(object)->latest_ps, ptc_this_thread.now_ps);
-        slot_of(object)->follows_sleep |= ptc_this_thread.has_slept;
+        signal_slot *slot = slot_of(object);
+        ptc_clock_raise(&slot->latest_ps, ptc_this_thread.now_ps);
+        if (ptc_this_thread.has_slept) {
+            slot->follows_sleep = true;
+        }
         ptc_computation_publish();
     }
     return counts;
